@@ -1,0 +1,1 @@
+"""Benchmarks: meetsum beside its peers, on real clips and simulated meetings."""
