@@ -60,6 +60,7 @@ def simulate(seed: int, people: int, minutes: float, folder: Path, whole_utteran
     folder.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, _mix(script, minutes * 60, rng), SAMPLE_RATE, subtype="PCM_16")
     write_rttm(script, path.with_suffix(".rttm"))
+    write_rttm(script, path.with_suffix(".words.rttm"), split_at_pauses=True)
     if whole_utterances:
         write_stm(script, path.with_suffix(".stm"))
     return path
@@ -90,18 +91,20 @@ def trimmed(samples: np.ndarray, text: str) -> Utterance:
     return _cut(samples * SPEECH_RMS / np.sqrt(power[loud].mean()), phrases, text)
 
 
-def write_rttm(script: list[Placed], path: Path) -> None:
+def write_rttm(script: list[Placed], path: Path, split_at_pauses: bool = False) -> None:
+    """Mark each sentence from its first sound to its last, as AMI's segments do; or, stricter, only its phrases."""
+    name = path.name.partition(".")[0]
     rows: list[tuple[Span, str]] = []
     for speaker in {placed.speaker for placed in script}:
         phrases = [
             Span(placed.start + phrase.start, placed.start + phrase.end)
             for placed in script
             if placed.speaker == speaker
-            for phrase in placed.utterance.phrases
+            for phrase in merge_spans(placed.utterance.phrases, 0 if split_at_pauses else placed.utterance.duration)
         ]
         rows += [(span, speaker) for span in merge_spans(phrases, PAUSE_S)]
     lines = [
-        f"SPEAKER {path.stem} 1 {span.start:.3f} {span.duration:.3f} <NA> <NA> {speaker} <NA> <NA>\n"
+        f"SPEAKER {name} 1 {span.start:.3f} {span.duration:.3f} <NA> <NA> {speaker} <NA> <NA>\n"
         for span, speaker in sorted(rows)
     ]
     path.write_text("".join(lines), encoding="utf-8", newline="\n")
