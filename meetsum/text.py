@@ -1,0 +1,49 @@
+"""Text files, and times as people write them."""
+
+import re
+from pathlib import Path
+
+from meetsum.errors import InputError, SettingsError
+
+MAX_TEXT_MB = 50
+
+# The first that fits wins: left to rank encodings by itself, the detector misreads short files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NUMBER = r"\d{1,9}(?:\.\d+)?"
+_ON_A_CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]?\d(?:\.\d+)?)")
+_WITH_UNITS = re.compile(rf"(?:({_NUMBER}) ?h ?)?(?:({_NUMBER}) ?m(?:in)? ?)?(?:({_NUMBER}) ?s?)?")
+
+
+def read_text(path: Path) -> str:
+    """Read a file saved as UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_TEXT_MB * 2**20 + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
+    if len(content) > MAX_TEXT_MB * 2**20:
+        raise InputError(f"{path}: A text file may hold up to {MAX_TEXT_MB} MB. Split it.")
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
+    if not matches:
+        raise InputError(f"{path}: This is not readable text. Save it as UTF-8, then try again.")
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
+
+
+def parse_time(text: str) -> float:
+    """Read "1:02:03", "12:30" (minutes and seconds), "90", "90s", "5m" or "1h5m" as seconds."""
+    spelled = text.strip().lower()
+    match = _ON_A_CLOCK.fullmatch(spelled) or _WITH_UNITS.fullmatch(spelled)
+    # "1h30" means minutes to some, and seconds to others.
+    if not spelled or not match or re.search(r"h ?[\d.]+$", spelled):
+        raise SettingsError(f"{text!r} is not a time. Write it like 12:30, 1:02:03, 90s or 1h5m.")
+    hours, minutes, seconds = (float(part or 0) for part in match.groups())
+    return hours * 3600 + minutes * 60 + seconds
+
+
+def clock(seconds: float) -> str:
+    """Write seconds as "12:30", or "1:02:03" from an hour on."""
+    minutes, second = divmod(max(0, int(seconds)), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

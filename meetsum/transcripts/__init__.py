@@ -1,0 +1,6 @@
+"""Generic text inputs: WebVTT, SRT, "Name: words", and our own JSON."""
+
+from meetsum.transcripts.file_names import date_in_name, title_from_name
+from meetsum.transcripts.reader import is_transcript, read_transcript
+
+__all__ = ["date_in_name", "is_transcript", "read_transcript", "title_from_name"]

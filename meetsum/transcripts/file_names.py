@@ -1,0 +1,42 @@
+"""What a file's name says about its meeting."""
+
+import datetime
+import re
+from contextlib import suppress
+from pathlib import Path
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH = rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+_DATES = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
+        rf"{_YEAR}([-_. ])(?P<month>\d\d?)\2{_DAY}",
+        rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
+        rf"{_DAY}[-_.](?P<month>\d\d?)[-_.]{_YEAR}",
+        rf"(?P<month>\d\d?)[-_.]{_DAY}[-_.]{_YEAR}",
+        rf"{_DAY}[-_. ]?{_MONTH}[-_., ]*{_YEAR}",
+        rf"{_MONTH}[-_. ]?{_DAY}[-_., ]+{_YEAR}",
+    )
+]
+
+
+def title_from_name(path: Path) -> str:
+    stem = re.sub(r"\.(?:transcript|cc)$| \(\d+\)$", "", path.stem)
+    words = "".join(letter if letter.isprintable() and letter != "_" else " " for letter in stem).split()
+    if len(words) == 1 and not re.search(r"\d", stem):
+        words = words[0].split("-")
+    title = " ".join(words).strip()
+    return (title.capitalize() if title.islower() else title) or "Meeting"
+
+
+def date_in_name(path: Path) -> datetime.date | None:
+    """Return the date if the name can be read in just one way: 25-03-2026 can, and 04-03-2026 cannot."""
+    readings = set()
+    for pattern in _DATES:
+        for match in pattern.finditer(path.name.lower()):
+            month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"]) + 1
+            with suppress(ValueError):
+                readings.add(datetime.date(int(match["year"]), month, int(match["day"])))
+    return readings.pop() if len(readings) == 1 else None

@@ -1,0 +1,71 @@
+"""Tell "Name: words" from a colon in ordinary speech. One line cannot settle it, so the whole file is weighed."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+_LABEL = re.compile(r"(?:>>+ ?|[-–•] ?)?([^:：]{1,70}?) ?(?::(?= |$|[^\W\d_])|：) ?")
+_AFFILIATION = re.compile(r"\(.*?\)|\[.*?\]| [|/@–-] .*")
+_PARTICLES = re.compile(r"al|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|of|te[nr]|v[ao]n|y|and|&")
+_SENTENCE_WORDS = re.compile(
+    r"\b(?:a|an|the|is|are|was|were|be|i|we|you|it|they|this|that|here|there|what|so|but|to|for|my|our|one|said)\b"
+    r"|[.?!,] ",
+    re.IGNORECASE,
+)
+_HEADINGS = re.compile(
+    r"(?:action(?: item| point)?|agenda(?: item)?|answer|attendee|apologie|conclusion|date|decision|deadline|duration"
+    r"|example|idea|issue|item|link|location|meeting(?: \w+)?|next(?: step| up| item)?|note|number|option|participant"
+    r"|plan|point|present|problem|proposal|question|reason|reminder|result|risk|status|step|subject|summary|time|title"
+    r"|to-?do|topic|total|transcript|update|venue|warning|first|second|third|finally|lastly|also|again|look|listen"
+    r"|remember|ok|okay|so|well|yes|no|right|now|and|but|then|today|tomorrow|fyi|ps|re|mailto"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?(?: \w{1,2})?",
+    re.IGNORECASE,
+)
+
+
+def split_speakers(lines: Sequence[str]) -> list[tuple[str | None, str]]:
+    """Return each line's speaker, or None, and its words."""
+    matches = [_LABEL.match(line) for line in lines]
+    labels = [match[1] if match and _could_be_label(match[1]) else None for match in matches]
+    counts = Counter(label.casefold() for label in labels if label)
+    plausible = [label for label in labels if label and (looks_like_name(label) or not _is_sentence(label))]
+    share = len(plausible) / max(1, len(lines))
+    recurs = any(counts[label.casefold()] > 1 and looks_like_name(label) for label in labels if label)
+    names_people = share >= 0.3 or recurs or labels[:1] == plausible[:1]
+
+    def is_speaker(label: str) -> bool:
+        if looks_like_name(label):
+            return names_people
+        if _is_sentence(label):
+            return counts[label.casefold()] >= 3 and counts.total() >= 0.9 * len(lines)
+        # A screen name, such as "lightclient" or "Ana's iPhone".
+        if counts[label.casefold()] > 1:
+            return share >= 0.3
+        return share >= 0.9 and " " not in label and (recurs or len(counts) < counts.total())
+
+    spellings: dict[str, str] = {}
+    return [
+        (spellings.setdefault(label.casefold(), label), line[match.end() :])
+        if match and label and is_speaker(label)
+        else (None, line)
+        for line, match, label in zip(lines, matches, labels, strict=True)
+    ]
+
+
+def looks_like_name(label: str) -> bool:
+    words = _AFFILIATION.sub("", label).split()
+    return (
+        0 < len(words) <= 6
+        and _could_be_label(label)
+        and not words[0][0].islower()
+        and all(word != word.lower() or not word.islower() or _PARTICLES.fullmatch(word) for word in words)
+        and not re.search(r"[?!。，、]|\w{5}\.(?: |$)|^(?:Okay|Yes|Yeah|No|So|Well|Right|Thanks|Hi|Hello)[,.]", label)
+    )
+
+
+def _is_sentence(label: str) -> bool:
+    return bool(_SENTENCE_WORDS.search(_AFFILIATION.sub("", label)))
+
+
+def _could_be_label(label: str) -> bool:
+    return len(label.split()) <= 9 and bool(re.search(r"\w", label)) and not _HEADINGS.fullmatch(label)

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meetsum.errors import InputError, SettingsError
+from meetsum.text import MAX_TEXT_MB, clock, parse_time, read_text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["", "Zoë", "é", "José: sí", "Renée Sørlund: Tuesday’s loss was €9,000.\r\n", "“Ça va?” – Müller…"]
+)
+def test_short_files_are_read_in_each_usual_encoding(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    "text", ["田中: はい。", "Ана: да", "A: 👍👍👍 ✅ → ±§¶", "Ana: charset=cp1252 é", "أحمد: نعم"]
+)
+def test_utf8_is_never_taken_for_anything_else(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode())
+    assert read_text(tmp_path / "a.txt") == text
+
+
+@given(st.text().filter(lambda text: not text.startswith(("\ufeff", "+/v"))))
+def test_any_utf8_is_read_as_it_is(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(text.encode())
+    assert read_text(path) == text
+
+
+def test_missing_binary_and_huge_files_are_refused_by_name(tmp_path):
+    (tmp_path / "binary").write_bytes(bytes(range(256)) * 9)
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(MAX_TEXT_MB * 2**20 + 1)
+    for name, cause in [("missing", "Check the path"), ("binary", "not readable text"), ("huge", "50 MB")]:
+        with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+            read_text(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"),
+    [("1:02:03", 3723), ("12:30", 750), ("75:00", 4500), ("90", 90), ("90s", 90), ("5m", 300), ("1h5m", 3900),
+     ("1.5h", 5400), (" 2 min ", 120), ("0:01.5", 1.5), ("1m30", 90)],
+)  # fmt: skip
+def test_times_are_read_as_seconds(text, seconds):
+    assert parse_time(text) == seconds
+
+
+@pytest.mark.parametrize("text", ["", "soon", "-5", "1:75", "1:75:00", "nan", "1e9", "1:2:3:4", "1h30", "m"])
+def test_other_text_is_not_a_time(text):
+    with pytest.raises(SettingsError, match="is not a time"):
+        parse_time(text)
+
+
+def test_clock_shows_hours_only_when_needed():
+    assert [clock(seconds) for seconds in (0, 59.9, 750, 3723)] == ["0:00", "0:59", "12:30", "1:02:03"]
+
+
+@given(st.integers(0, 500_000))
+def test_a_clock_time_reads_back(seconds):
+    assert parse_time(clock(seconds)) == seconds
