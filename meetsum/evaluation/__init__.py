@@ -1,0 +1,25 @@
+"""Score a transcript or minutes against references. Most scores need the extra [evaluate]."""
+
+from meetsum.evaluation.diarization import diarization_errors
+from meetsum.evaluation.items import item_scores, link_scores
+from meetsum.evaluation.recognition import speaker_word_errors, word_errors
+from meetsum.evaluation.references import read_annotation, read_rttm, read_stm
+from meetsum.evaluation.report import evaluate, minutes_scores
+from meetsum.evaluation.summaries import bertscore, rouge
+from meetsum.evaluation.topics import topic_errors
+
+__all__ = [
+    "bertscore",
+    "diarization_errors",
+    "evaluate",
+    "item_scores",
+    "link_scores",
+    "minutes_scores",
+    "read_annotation",
+    "read_rttm",
+    "read_stm",
+    "rouge",
+    "speaker_word_errors",
+    "topic_errors",
+    "word_errors",
+]
