@@ -68,4 +68,4 @@ def _is_sentence(label: str) -> bool:
 
 
 def _could_be_label(label: str) -> bool:
-    return len(label.split()) <= 9 and bool(re.search(r"\w", label)) and not _HEADINGS.fullmatch(label)
+    return len(label.split()) <= 9 and bool(re.match(r"[^\w\"“{]*\w", label)) and not _HEADINGS.fullmatch(label)

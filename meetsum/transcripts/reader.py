@@ -24,7 +24,7 @@ _OTHER_DOCUMENTS = {
     "an RTF document": re.compile(r"\{\\rtf"),
 }
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 def is_transcript(path: Path) -> bool:
@@ -37,7 +37,7 @@ def is_transcript(path: Path) -> bool:
     if head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return True
     # Every media container opens with binary fields; text has at most a stray control character.
-    return bool(head) and len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) <= len(head) // 500
+    return bool(head) and len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) <= 1 + len(head) // 500
 
 
 def read_transcript(path: Path) -> Meeting:

@@ -25,7 +25,7 @@ TIMED = {
     f"3\n00:00:15.000 --> 00:00:16.000\nANA RUIZ: {C}\n\n2\n00:00:10.000 --> 00:00:14.000\nZoë: {B}\n",
     "srt without blank lines": f"1\n00:00:05,000 --> 00:00:09,000\n{{\\an8}}Ana Ruiz: {A}\n"
     f"2\n00:00:10,000 --> 00:00:14,000\n- Zoë: {B}\n3\n00:00:15,000 --> 00:00:16,000\n>> Ana Ruiz: {C}",
-    "time first": f"[00:00:05] Ana Ruiz: {A}\n00:10 - Zoë: {B}\n(0:15) **Ana Ruiz:** {C}",
+    "time first": f"\x1b[32m[00:00:05] Ana Ruiz\x1b[0m: {A}\n00:10 - Zoë: {B}\n(0:15) **Ana Ruiz:** {C}",
     "time after name": f"Ana Ruiz (0:05): {A}\nZoë [00:00:10]: {B}\nAna Ruiz: [0:15] {C}",
     "headers": f"Ana Ruiz   0:05\n{A}\n\n[Zoë] 00:00:10\n{B}\n\n00:15\nAna Ruiz:\n{C}\n",
 }
@@ -166,6 +166,7 @@ def test_language_leans_to_english(read, text, language):
         ("{\\rtf1 Ana: hi}", "RTF"),
         ("Some prose.\nIt has no speakers.", "not a transcript"),
         ("name: ci\non: push\njobs: none", "not a transcript"),
+        ('```json\n{\n"format": 1,\n"Name": "Ana",\n"Name": "Ben"', "not a transcript"),
         ('{"timeline": []}', "not a meetsum transcript"),
         ("WEBVTT\n\n00:0x.000 --> 00:02.000\nHi", "Line 3"),
     ],

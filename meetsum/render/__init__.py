@@ -1,0 +1,29 @@
+"""The files that a user gets."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from meetsum.meeting import Meeting
+from meetsum.minutes import Minutes
+from meetsum.render.captions import to_rttm, to_vtt
+from meetsum.render.folder import MINUTES_FILES, TRANSCRIPT_FILES, check_folder, write_files
+from meetsum.render.markdown import to_markdown
+
+__all__ = ["MINUTES_FILES", "TRANSCRIPT_FILES", "check_folder", "save_minutes", "save_transcript", "to_markdown"]
+
+
+def save_minutes(minutes: Minutes, folder: Path, source: Path | None = None, inputs: Iterable[Path] = ()) -> list[Path]:
+    """Write `MINUTES_FILES`. Return their paths, then those of any edited files that were kept under a new name."""
+    from meetsum.render.webpage import to_html
+    from meetsum.stored import to_json
+
+    texts = (to_markdown(minutes), to_json(minutes), to_html(minutes, folder, source))
+    return write_files(folder, dict(zip(MINUTES_FILES, texts, strict=True)), [*inputs, *([source] if source else [])])
+
+
+def save_transcript(meeting: Meeting, folder: Path, inputs: Iterable[Path] = ()) -> list[Path]:
+    """Write `TRANSCRIPT_FILES`, and return paths as `save_minutes` does."""
+    from meetsum.stored import to_json
+
+    texts = (to_json(meeting), to_vtt(meeting), to_rttm(meeting))
+    return write_files(folder, dict(zip(TRANSCRIPT_FILES, texts, strict=True)), inputs)

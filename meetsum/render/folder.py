@@ -1,0 +1,120 @@
+"""Write a set of files all at once or not at all, and never over anything of the user's."""
+
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from meetsum.errors import OutputError
+
+MINUTES_FILES = ("minutes.md", "minutes.json", "minutes.html")
+TRANSCRIPT_FILES = ("transcript.json", "transcript.vtt", "speakers.rttm")
+DIGESTS = ".meetsum-digests"  # a line for each file that we wrote: its SHA-256 and its name
+
+
+def check_folder(folder: Path, inputs: Iterable[Path] = (), names: Iterable[str] = MINUTES_FILES) -> None:
+    """Raise now what writing `names` would raise later. Nothing is left behind."""
+    sources = list(inputs)
+    with _explained(folder):
+        nearest = next((path for path in (folder, *folder.parents) if os.path.lexists(path)), folder)
+        if not nearest.is_dir():
+            raise OutputError(f"{nearest}: This is not a folder. Choose another output folder.")
+        for target in (folder / name for name in names):
+            if target.is_dir():
+                raise OutputError(f"{target}: A folder has this name. Move it, or choose another output folder.")
+            if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
+                raise OutputError(f"{target}: This input would be overwritten. Choose another output folder.")
+        with _staging(nearest) as staging:
+            (staging / "probe").write_bytes(b"probe")
+
+
+def write_files(folder: Path, texts: Mapping[str, str], inputs: Iterable[Path]) -> list[Path]:
+    """Return the paths written, then the new paths of the user's files that were in the way."""
+    check_folder(folder, inputs, texts)
+    contents = {name: text.encode(errors="replace") for name, text in texts.items()}
+    with _explained(folder), ExitStack() as undo_folders:
+        for path in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+            path.mkdir(exist_ok=True)
+            undo_folders.callback(_remove_if_empty, path)
+        before = _read_digests(folder)
+        digests = before | {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+        theirs = [name for name in texts if _differs(folder / name, {before.get(name), digests[name]})]
+        contents[DIGESTS] = "".join(f"{digest}  {name}\n" for name, digest in digests.items()).encode()
+        kept = _swap_in(folder, contents, theirs)
+    return [*(folder / name for name in texts), *kept]
+
+
+def _swap_in(folder: Path, contents: Mapping[str, bytes], theirs: list[str]) -> list[Path]:
+    kept = {name: _free_name(folder / name) for name in theirs}
+    with _staging(folder) as staging, ExitStack() as undo:
+        for name, content in contents.items():
+            with (staging / name).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if name not in kept and (folder / name).exists():
+                shutil.copyfile(folder / name, staging / f"{name}.old")
+        for name in contents:
+            target, old = folder / name, kept.get(name, staging / f"{name}.old")
+            # Each undoing is noted before its step, so that Ctrl-C cannot fall between the two.
+            undo.callback(_put_back, old, target, existed=os.path.lexists(target))
+            if name in kept:
+                target.rename(old)
+            (staging / name).replace(target)
+        undo.pop_all()
+    return list(kept.values())
+
+
+def _put_back(old: Path, target: Path, existed: bool) -> None:
+    with suppress(OSError):
+        if existed:
+            old.replace(target)
+        else:
+            target.unlink()
+
+
+def _read_digests(folder: Path) -> dict[str, str]:
+    path = folder / DIGESTS
+    lines = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else []
+    return {name: digest for digest, _, name in (line.partition("  ") for line in lines) if name}
+
+
+def _differs(path: Path, digests: set[str | None]) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return os.path.lexists(path)
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() not in digests
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}.edited" + (f"-{number}" if number > 1 else "")) for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    # Not tempfile's: on Windows, files made in its folders stay private to the user after a move.
+    staging = folder / f".meetsum-{uuid.uuid4().hex[:12]}"
+    try:
+        staging.mkdir()
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = "Free some space, close any of its files that are open, or choose another output folder."
+        raise OutputError(f"{folder}: Cannot write here ({error.strerror or error}). {advice}") from error

@@ -1,0 +1,42 @@
+"""minutes.md, the one to send. It is often read as plain text, so only what could become markup is escaped."""
+
+import re
+from collections.abc import Iterator
+
+from meetsum.minutes import Minutes
+from meetsum.render.outline import Line, Section, outline_of
+
+_MARKUP = re.compile(r"[\\`*\[\]]|<(?=\S)|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|~(?=.{0,500}~)|(?<!\S)#(?=#*$)")
+_BLOCK_OPENER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+~-]))")
+
+
+def to_markdown(minutes: Minutes) -> str:
+    outline = outline_of(minutes)
+    blocks = [
+        f"# {_escaped(outline.title)}",
+        "\n".join(f"- **{name}:** {_escaped(value)}" for name, value in outline.facts.items()),
+        *(f"> {_escaped(note)}" for note in outline.notes),
+        *(block for section in outline.sections for block in _section(section, level=2)),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _section(section: Section, level: int) -> Iterator[str]:
+    yield f"{'#' * level} {_escaped(section.title)}" + (f" ({section.remark})" if section.remark else "")
+    yield "\n".join(map(_bullet, section.lines)) or section.if_empty
+    for part in section.parts:
+        yield from _section(part, level + 1)
+
+
+def _bullet(line: Line) -> str:
+    parts = [
+        line.lead and f"**{_escaped(line.lead)}:**",
+        f"<{line.url}>" if line.url else _escaped(line.text),
+        _escaped(line.tail),
+        f"[{line.cue}](minutes.html{line.fragment})" if line.evidence else "",
+    ]
+    return "- " + " ".join(filter(None, parts))
+
+
+def _escaped(text: str) -> str:
+    return _BLOCK_OPENER.sub(r"\1\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())), count=1)
