@@ -1,8 +1,10 @@
 """The stored format: transcript.json and minutes.json."""
 
 import json
+import sys
 from collections import Counter
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -91,3 +93,9 @@ def _check(meeting: Meeting) -> None:
     for name, start, end in [*spans, ("the meeting", 0.0, meeting.duration)]:
         if not 0 <= start <= end <= MAX_TIME_S:
             raise InputError(f"The times of {name} run from {start:g} to {end:g}. Give seconds from the start.")
+
+
+if __name__ == "__main__":
+    for stem, record_type in (("transcript", Meeting), ("minutes", Minutes)):
+        published = json.dumps(schema(record_type), indent=2) + "\n"
+        Path(sys.argv[1], f"{stem}.schema.json").write_text(published, encoding="utf-8", newline="\n")

@@ -76,4 +76,4 @@ def test_faulty_files_are_refused_with_the_cause(text, cause):
 @pytest.mark.parametrize(("name", "kind"), [("transcript", Meeting), ("minutes", Minutes)])
 def test_published_schemas_are_current(name, kind):
     published = Path(__file__).parent.parent / "docs" / f"{name}.schema.json"
-    assert json.loads(published.read_bytes()) == schema(kind), "docs/outputs.md says how to write it again"
+    assert json.loads(published.read_bytes()) == schema(kind), "run: python -m meetsum.stored docs"

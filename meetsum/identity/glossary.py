@@ -1,0 +1,182 @@
+"""Put right the names and jargon that a recogniser misheard, and leave ordinary English alone."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
+
+from jellyfish import metaphone
+from rapidfuzz import fuzz
+
+from meetsum.errors import SettingsError
+from meetsum.identity.english import EVERYDAY, could_be_typo, frequency, is_english
+from meetsum.meeting import Meeting, Turn, Word
+
+MAX_TERMS = 20_000
+MAX_PICKED_TERMS = 500
+MAX_PIECES = 4  # words that one term may have been heard as
+
+_WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)?")
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
+_UNVOICED = str.maketrans("BVZ0", "PFST", "HWY ")
+_ENDINGS = ("s", "es", "d", "ed", "ing", "er", "ers", "ly", "n", "an", "ian", "y")
+_DETERMINERS = {"a", "an", "the", "our", "your", "their", "his", "her", "my", "its", "this", "that", "each", "every"}
+
+
+@dataclass(frozen=True)
+class _Fix:
+    first: int  # offsets in the text
+    last: int
+    term: str
+
+
+def terms_in(texts: Iterable[str]) -> list[str]:
+    """Pick the names and jargon out of agenda or chat lines, the most used first. Likely typos are left out."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    deliberate = set()
+    for text in texts:
+        text = _ADDRESS.sub(" ", text)
+        for match in _WORD.finditer(text):
+            word = match[0]
+            is_cut_off = text.startswith(("...", "…"), match.end())  # as in the quotation above a reply
+            if 4 <= len(word) <= 30 and word.isalpha() and not is_cut_off and not frequency(word):
+                spellings[word.casefold()][word] += 1
+                is_inside_sentence = re.fullmatch(r"[\w,] ", text[max(0, match.start() - 2) : match.start()])
+                if not word[1:].islower() or (word.istitle() and is_inside_sentence):
+                    deliberate.add(word.casefold())
+    picked: dict[str, str] = {}
+    for key in sorted(spellings, key=lambda key: -spellings[key].total())[: 4 * MAX_PICKED_TERMS]:
+        word = max(spellings[key], key=lambda word: (spellings[key][word], not word.islower()))
+        if key in deliberate or ((word.istitle() or spellings[key].total() > 1) and not could_be_typo(word)):
+            picked.setdefault(_sound(_letters(word)), word)  # of two that sound alike, the rarer is the slip
+    return list(picked.values())[:MAX_PICKED_TERMS]
+
+
+def correct_terms(meeting: Meeting, terms: Sequence[str]) -> Meeting:
+    """Respell near misses of the terms in an English meeting. Of two terms that differ only in case, the first wins."""
+    if len(terms) > MAX_TERMS:
+        raise SettingsError(f"A vocabulary may hold up to {MAX_TERMS:,} terms. Keep those that this meeting needs.")
+    if not terms or not is_english(meeting):
+        return meeting
+    people = {person.name for person in meeting.participants} | {turn.speaker or "" for turn in meeting.turns}
+    people |= {message.speaker or "" for message in meeting.chat}
+    glossary = _Glossary(terms, names={_letters(part) for name in people for part in _WORD.findall(name)})
+    return replace(meeting, turns=tuple(_corrected(turn, glossary) for turn in meeting.turns))
+
+
+class _Glossary:
+    def __init__(self, terms: Sequence[str], names: set[str]) -> None:
+        self.names = names
+        self.by_letters: dict[str, str] = {}
+        self.by_sound: dict[str, list[str]] = defaultdict(list)
+        for term in (" ".join(term.split()) for term in terms):
+            if (letters := _letters(term)) and letters not in self.by_letters:
+                self.by_letters[letters] = term
+                self.by_sound[_sound(letters)].append(term)
+        self.best = cache(self._best)
+
+    def fixes(self, text: str) -> list[_Fix]:
+        """Find the stretches to respell, in order. Where two overlap, the closer match wins."""
+        words = list(_WORD.finditer(_ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
+        found = []
+        for first, opening in enumerate(words):
+            after_determiner = first > 0 and words[first - 1][0].lower() in _DETERMINERS
+            for last in range(first, min(first + MAX_PIECES, len(words))):
+                if last > first and text[words[last - 1].end() : words[last].start()] not in (" ", "-"):
+                    break
+                if best := self.best(tuple(word[0] for word in words[first : last + 1]), after_determiner):
+                    found.append((best[0], first, last, _Fix(opening.start(), words[last].end(), best[1])))
+        used: set[int] = set()
+        fixes = []
+        for _, first, last, fix in sorted(found, key=lambda one: (-one[0], one[1] - one[2])):
+            if used.isdisjoint(range(first, last + 1)):
+                used.update(range(first, last + 1))
+                fixes.append(fix)
+        return sorted((fix for fix in fixes if fix.term != text[fix.first : fix.last]), key=lambda fix: fix.first)
+
+    def _best(self, heard: tuple[str, ...], after_determiner: bool) -> tuple[float, str] | None:
+        letters = _letters("".join(heard))
+        if " ".join(heard) == self.by_letters.get(letters):
+            return 100.0, " ".join(heard)
+        terms = [self.by_letters[letters]] if letters in self.by_letters else self.by_sound.get(_sound(letters), [])
+        fitting = [term for term in terms if self._fits(heard, term, after_determiner)]
+        return max(((fuzz.ratio(letters, _letters(term)), term) for term in fitting), default=None)
+
+    def _fits(self, heard: Sequence[str], term: str, after_determiner: bool) -> bool:
+        # Words that are already right say nothing about the rest: "Project Alma" is not "Project Elmo".
+        right = {_letters(word) for word in _WORD.findall(term)}
+        wrong = [word for word in heard if _letters(word) not in right]
+        if re.search(r"^\W|\W$", term):  # "C++" and ".NET" are not their letters
+            return False
+        if not wrong:
+            is_plain = "".join(heard).islower() and not all(map(frequency, heard))
+            return is_plain and _letters("".join(heard)) == _letters(term)
+        said = {_letters(word) for word in heard}
+        meant = _letters("".join(word for word in _WORD.findall(term) if _letters(word) not in said))
+        if any(_letters(word) in self.names for word in wrong) or (len(wrong) == 1 and frequency(wrong[0])):
+            return False
+        return _is_mishearing(wrong, meant, after_determiner)
+
+
+def _is_mishearing(words: Sequence[str], meant: str, after_determiner: bool) -> bool:
+    letters, sound = _letters("".join(words)), _sound(meant)
+    closeness = fuzz.ratio(letters, meant)
+    counts = [frequency(word) for word in words]
+    if letters == meant and len(words) >= 3 and all(len(word) == 1 for word in words):  # spelled out
+        return True
+    if all(counts):
+        # "Our sales force" and "we work" are meant as they stand; "cooper nettles" is not.
+        if after_determiner or max(counts) > EVERYDAY or frequency(meant):
+            return False
+        return len(meant) >= 7 and (letters == meant or (len(sound) >= 5 and closeness >= 75))
+    if letters == meant:
+        return True
+    if re.findall(r"\d+", letters) != re.findall(r"\d+", meant) or any(word.isupper() for word in words if word[1:]):
+        return False
+    if any(letters == meant + ending or meant == letters + ending for ending in _ENDINGS):
+        return False
+    if any(frequency(word) > EVERYDAY for word in (words[0], words[-1])) and closeness < 90:
+        return False  # it would swallow the "to" or "a" beside a term
+    return len(meant) >= 4 and closeness >= (60 if len(sound) >= 5 else 75)
+
+
+def _corrected(turn: Turn, glossary: _Glossary) -> Turn:
+    if not (fixes := glossary.fixes(turn.text)):
+        return turn
+    return replace(
+        turn,
+        text=_applied(turn.text, fixes),
+        words=_corrected_words(turn.words, glossary),
+        original=turn.original or turn.text,
+    )
+
+
+def _applied(text: str, fixes: Sequence[_Fix]) -> str:
+    for fix in reversed(fixes):
+        text = text[: fix.first] + fix.term + text[fix.last :]
+    return text
+
+
+def _corrected_words(words: Sequence[Word], glossary: _Glossary) -> tuple[Word, ...]:
+    """Merge the words that one term replaces into one, which spans their time."""
+    merged = list(words)
+    starts = [0, *accumulate(len(word.text) for word in words)]
+    for fix in reversed(glossary.fixes("".join(word.text for word in words))):
+        first, last = bisect_right(starts, fix.first) - 1, bisect_left(starts, fix.last)
+        shifted = _Fix(fix.first - starts[first], fix.last - starts[first], fix.term)
+        text = _applied("".join(word.text for word in merged[first:last]), [shifted])
+        merged[first:last] = [Word(merged[first].start, merged[last - 1].end, text)]
+    return tuple(merged)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def _sound(letters: str) -> str:
+    """Metaphone, made deaf to the differences that recognisers miss."""
+    return re.sub(r"(.)\1+", r"\1", metaphone(letters).translate(_UNVOICED))
