@@ -72,7 +72,7 @@ def recognition() -> list[Row]:
     output = _output(ours, meeting)
     ours_s = _seconds(ours, [meeting]) - output["diarization_s"]
     note = f"{wer(output['text'])}; after {output['diarization_s']:.1f} s of diarization, which finds the speech"
-    rows = [Row(label, "meetsum", ours_s, None, ours["load_s"], ours["peak_mb"], note)]
+    rows = [Row(label, "meetsum", ours_s, None, None, ours["peak_mb"], note)]
     for mode, name in {"batched": "faster-whisper, batched", "greedy": "faster-whisper, batched greedy"}.items():
         peer = _whisper(mode, meeting)
         peer_s = _seconds(peer, [meeting])
@@ -89,7 +89,7 @@ def diarization() -> list[Row]:
 
     def our_row(label: str, paths: list[Path]) -> Row:
         quality = _pooled_der(ours, paths, "speech")
-        return Row(label, "meetsum", _seconds(ours, paths), None, ours["load_s"], ours["peak_mb"], quality)
+        return Row(label, "meetsum", _seconds(ours, paths), None, None, ours["peak_mb"], quality)
 
     rows = []
     for label, paths in {f"{len(clips)} AMI clips": clips, f"{len(shared)} x 20 min, simulated": shared}.items():
