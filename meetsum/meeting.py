@@ -6,7 +6,7 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -112,3 +112,11 @@ def participants_of(turns: Iterable[Turn], inferred: Iterable[str] = ()) -> tupl
             talk_time[turn.speaker] += turn.duration
     guessed = set(inferred)
     return tuple(Participant(name, round(seconds, 2), name in guessed) for name, seconds in talk_time.items())
+
+
+class Samples(Protocol):
+    """Mono sound at `SAMPLE_RATE` that can be read in any order."""
+
+    duration: float
+
+    def read(self, span: Span) -> np.ndarray: ...

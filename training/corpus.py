@@ -4,12 +4,14 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 FOLDER = Path(__file__).with_name("meetings")
 DECISIONS = ("agreed", "rejected", "deferred")
 LINKS = ("again", "replaces", "cancels")
 KINDS = ("topic", "gist", "point", "action", "problem", "next", *DECISIONS, *LINKS)
 MAX_TURN_WORDS = 110
+HOLD_OUT_ONE_IN = 14
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,10 @@ def _read_label(line: str, turns: list[tuple[str, str]]) -> Label:
     return Label(kind, cited, rest[0], owner, due)
 
 
-def read_corpus() -> list[Script]:
-    return [read_script(path) for path in sorted(FOLDER.glob("*.txt"))]
+def read_corpus(held_out: bool | None = None) -> list[Script]:
+    """Read all meetings, or those that training holds out, or the rest. A meeting's name alone decides which it is."""
+    paths = sorted(FOLDER.glob("*.txt"))
+    return [read_script(path) for path in paths if held_out in (None, crc32(path.stem.encode()) % HOLD_OUT_ONE_IN == 0)]
 
 
 if __name__ == "__main__":

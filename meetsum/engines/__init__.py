@@ -1,0 +1,9 @@
+"""The model table, and a thin wrapper per model."""
+
+import os
+
+# These libraries read their switches on import, so they are set before any wrapper loads.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", PYANNOTE_METRICS_ENABLED="false", HF_HUB_DISABLE_TELEMETRY="1")
+os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")

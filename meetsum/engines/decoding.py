@@ -1,0 +1,37 @@
+"""One batched greedy loop, for every local writer. transformers' own takes no attention bias."""
+
+from collections.abc import Collection
+from typing import Any, Protocol
+
+import torch
+
+
+class Steps(Protocol):
+    """A model that has read a batch of prompts."""
+
+    def next_scores(self, tokens: Any) -> Any:
+        """Take each row's latest token, and return the (rows, vocabulary) scores of the one after it."""
+
+    def keep(self, rows: Any) -> None:
+        """Forget all other rows."""
+
+
+def greedy(steps: Steps, first: Any, ends: Collection[int], max_tokens: int) -> list[list[int]]:
+    """Continue each row from its `first` token. The results begin with it, and hold no end token."""
+    written: list[list[int]] = [[] for _ in first]
+    rows, finished, tokens = list(range(len(first))), set(), first
+    for length in range(1, max_tokens + 1):
+        for row, token in zip(rows, tokens.tolist(), strict=True):
+            if token in ends:
+                finished.add(row)
+            elif row not in finished:
+                written[row].append(token)
+        going = [place for place, row in enumerate(rows) if row not in finished]
+        if not going or length == max_tokens:
+            break
+        if len(going) <= 0.7 * len(rows):  # dropping rows copies the cache, so not for every one
+            kept = torch.tensor(going, device=tokens.device)
+            steps.keep(kept)
+            rows, tokens = [rows[place] for place in going], tokens[kept]
+        tokens = steps.next_scores(tokens).argmax(dim=-1)
+    return written

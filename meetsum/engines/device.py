@@ -1,0 +1,41 @@
+"""What this machine computes fastest with."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def torch_device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def has_bfloat16() -> bool:
+    """Say whether bfloat16 is done in hardware; emulated, it is many times slower than float32."""
+    import torch
+
+    if torch_device() == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_avx512_bf16_supported()
+
+
+def onnx_session(path: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = cores()
+    options.log_severity_level = 3
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # other libraries run between calls
+    providers = [name for name in onnxruntime.get_available_providers() if name.startswith(("CUDA", "CPU"))]
+    return onnxruntime.InferenceSession(str(path), options, providers=providers)
+
+
+def quiet_transformers() -> None:
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()

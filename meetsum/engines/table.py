@@ -1,0 +1,105 @@
+"""Every model that meetsum uses: its name, source and licence."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    job: str
+    source: str  # a hub repository, or a requirement for the makers' own wheel
+    revision: str  # a commit or branch, or the wheel's SHA-256
+    files: tuple[str, ...]
+    licence: str
+    origin: Literal["hub", "wheel"] = "hub"
+    conversion: Literal["whisper", "bfloat16"] | None = None
+
+    @property
+    def label(self) -> str:
+        """What outputs and cache keys call it."""
+        return f"{self.source}@{self.revision[:12]}"
+
+
+TRANSFORMERS_FILES = ("*.json", "merges.txt", "vocab.txt", "*.jinja", "tokenizer.model", "model*.safetensors")
+WHISPER_SIZES = ("tiny", "base", "small", "medium", "large-v2", "large-v3", "large-v3-turbo")
+_WHISPER_REVISIONS = {
+    "tiny": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+    "small": "973afd24965f72e36ca33b3055d56a652f456b4d",
+}
+
+
+def whisper(name: str) -> Model:
+    """Describe one of OpenAI's sizes, or a hub repository in transformers' or faster-whisper's format."""
+    files = (*TRANSFORMERS_FILES[:-1], "model.safetensors", "model-*.safetensors", "model.bin", "vocabulary.*")
+    if "/" in name:
+        return Model(name.replace("/", "--"), "recognition", name, "main", files, "its own", conversion="whisper")
+    revision = _WHISPER_REVISIONS.get(name, "main")
+    return Model(f"whisper-{name}", "recognition", f"openai/whisper-{name}", revision, files, "MIT", "hub", "whisper")
+
+
+def chat_model(repository: str) -> Model:
+    return Model(repository.replace("/", "--"), "writing", repository, "main", TRANSFORMERS_FILES, "its own")
+
+
+SEGMENTATION = Model(
+    "segmentation-3.0",
+    "segmentation",
+    "onnx-community/pyannote-segmentation-3.0",
+    "733a93b6473d019a773298e08cefa686894b1854",
+    ("onnx/model.onnx",),
+    "MIT",
+)
+WESPEAKER = Model(
+    "wespeaker-resnet34",
+    "voices",
+    "Wespeaker/wespeaker-voxceleb-resnet34-LM",
+    "main",
+    ("voxceleb_resnet34_LM.onnx",),
+    "CC-BY-4.0",
+)
+GE2E = Model(
+    "ge2e",
+    "voices",
+    "Resemblyzer==0.1.4",
+    "8f12eb2f1a9982d32e8db7856de754709b59c93a77bcf0ff536584b619a9dd1f",
+    ("resemblyzer/pretrained.pt",),
+    "Apache-2.0",
+    origin="wheel",
+)
+PYANNOTE = Model(
+    "pyannote-community-1",
+    "diarization",
+    "pyannote-community/speaker-diarization-community-1",
+    "main",
+    ("*.yaml", "*.bin", "*.npz"),
+    "CC-BY-4.0",
+)
+SPOTTER = Model(
+    "roberta-base",
+    "spotting",
+    "FacebookAI/roberta-base",
+    "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    TRANSFORMERS_FILES,
+    "MIT",
+)
+WRITER = Model(
+    "flan-t5-large",
+    "writing",
+    "google/flan-t5-large",
+    "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
+    TRANSFORMERS_FILES,
+    "Apache-2.0",
+    conversion="bfloat16",
+)
+MEANING = Model(
+    "minilm",
+    "meaning",
+    "Xenova/all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    ("tokenizer.json", "onnx/model.onnx"),
+    "Apache-2.0",
+)
+
+VOICES = (WESPEAKER, GE2E)  # the better first
+MODELS = (SEGMENTATION, *VOICES, *map(whisper, WHISPER_SIZES), PYANNOTE, SPOTTER, WRITER, MEANING)

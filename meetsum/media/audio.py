@@ -1,0 +1,60 @@
+"""A recording's mono sound, held on disk so that memory does not grow with its length."""
+
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from meetsum.errors import InputError, OutputError
+from meetsum.media.decode import Report, audio_blocks, to_mono
+from meetsum.meeting import SAMPLE_RATE, Span
+from meetsum.progress import Advance, ignore
+from meetsum.text import clock
+
+_STORED = np.dtype(np.float16)  # keeps a very quiet recording as exact as a loud one
+
+
+class Audio:
+    def __init__(self, file: IO[bytes], duration: float, notes: tuple[str, ...]) -> None:
+        self._file = file
+        self._lock = threading.Lock()
+        self.duration = duration
+        self.notes = notes
+
+    def read(self, span: Span) -> np.ndarray:
+        """Return the span's samples, with silence for any part after the end."""
+        samples = np.zeros(round(span.duration * SAMPLE_RATE), _STORED)
+        with self._lock:
+            self._file.seek(round(span.start * SAMPLE_RATE) * _STORED.itemsize)
+            found = np.frombuffer(self._file.read(samples.nbytes), _STORED)
+        samples[: len(found)] = found
+        return samples.astype(np.float32)
+
+
+@contextmanager
+def load_audio(path: Path, omitted: Sequence[Span] = (), advance: Advance = ignore) -> Iterator[Audio]:
+    report, count = Report(), 0
+    with tempfile.TemporaryFile(buffering=0) as file:
+        for block in audio_blocks(path, omitted, report):
+            try:
+                np.clip(to_mono(block), -100, 100).astype(_STORED).tofile(file)
+            except OSError as error:
+                raise OutputError(
+                    f"{tempfile.gettempdir()}: no room for the decoded sound of {path.name} (115 MB an hour). "
+                    "Free some disk space."
+                ) from error
+            count += block.shape[1]
+            advance(count / SAMPLE_RATE, report.declared_s or 0)
+        if not count:
+            raise InputError(f"{path}: it holds no sound that can be decoded. It may be damaged or cut short.")
+        yield Audio(file, count / SAMPLE_RATE, _notes(report, count / SAMPLE_RATE))
+
+
+def _notes(report: Report, duration: float) -> tuple[str, ...]:
+    if report.declared_s and duration < 0.99 * report.declared_s - 1:
+        return (f"The recording is cut short: only {clock(duration)} of {clock(report.declared_s)} could be read.",)
+    return ("Part of the recording is damaged or cut short, and could not be heard.",) if report.damaged else ()

@@ -1,0 +1,140 @@
+"""A recording's sound as blocks of 16 kHz samples, on the recording's own clock."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+
+from meetsum.errors import InputError
+from meetsum.meeting import SAMPLE_RATE, Span
+
+BLOCK_SAMPLES = 30 * SAMPLE_RATE
+MAX_HOURS = 24
+MAX_STREAMS = 64
+GAP_S = 0.25  # a smaller step in the time stamps is jitter
+
+
+@dataclass
+class Report:
+    """What decoding finds out about the file as it goes."""
+
+    declared_s: float | None = None
+    damaged: bool = False
+
+
+def audio_blocks(path: Path, omitted: Sequence[Span] = (), report: Report | None = None) -> Iterator[np.ndarray]:
+    """Yield float32 (channels, samples) blocks. Several audio streams are mixed; omitted spans are zeros."""
+    report = report or Report()
+    with _open(path) as container:
+        streams = [stream for stream in container.streams.audio if stream.codec_context]
+        if not streams:
+            raise InputError(f"{path}: this file has no sound. Give the recording's audio file, or its transcript.")
+        if len(streams) > MAX_STREAMS:
+            raise InputError(f"{path}: it has {len(streams)} audio streams; the limit is {MAX_STREAMS}.")
+        report.declared_s = _declared_s(container, streams)
+        _check_length(path, report.declared_s or 0)
+        sources = [_in_blocks(_samples(path, stream.index, report)) for stream in streams]
+    for number, parts in enumerate(zip_longest(*sources)):
+        block = parts[0] if len(parts) == 1 else _mix([part for part in parts if part is not None])
+        first = number * BLOCK_SAMPLES
+        for span in omitted:
+            start, end = np.clip(np.array([span.start, span.end]) * SAMPLE_RATE - first, 0, BLOCK_SAMPLES)
+            block[:, int(start) : int(np.ceil(end))] = 0
+        yield block
+
+
+def to_mono(block: np.ndarray) -> np.ndarray:
+    if len(block) == 1:
+        return block[0]
+    mean = block.mean(axis=0)
+    power = np.square(block).mean(axis=1)
+    # A channel wired the wrong way round would cancel the other.
+    return block[power.argmax()] if np.square(mean).mean() < 0.1 * power.mean() / len(block) else mean
+
+
+def _open(path: Path) -> Any:
+    try:
+        # A playlist in disguise must not make FFmpeg open a network address.
+        return av.open(str(path.resolve()), options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        raise InputError(
+            f"{path}: not a recording or transcript that can be read ({error.strerror}). "
+            "If it was still being saved or copied, get the whole file."
+        ) from error
+
+
+def _declared_s(container: Any, streams: list[Any]) -> float | None:
+    lengths = [float(stream.duration * stream.time_base) for stream in streams if stream.duration]
+    return max(lengths, default=container.duration / av.time_base if container.duration else None)
+
+
+def _check_length(path: Path, seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise InputError(f"{path}: longer than the limit of {MAX_HOURS} hours. Split it first.")
+
+
+def _frames(container: Any, index: int, report: Report) -> Iterator[av.AudioFrame]:
+    """Decode all that can be decoded, stepping over damaged packets."""
+    try:
+        for packet in container.demux(container.streams[index]):
+            try:
+                yield from packet.decode()
+            except av.FFmpegError:
+                report.damaged = True
+    except av.FFmpegError:
+        report.damaged = True
+
+
+def _samples(path: Path, index: int, report: Report) -> Iterator[np.ndarray]:
+    """Yield (samples, channels), with silence where the time stamps jump, so that times match a player's."""
+    with _open(path) as container:
+        origin_s = (container.start_time or 0) / av.time_base
+        resampler, shape, layout, clock_s = None, None, None, 0.0
+        for frame in _frames(container, index, report):
+            layout = layout or frame.layout
+            if shape != (frame.format.name, frame.layout.name, frame.sample_rate):  # it can change on the way
+                yield from _resampled(resampler, None)
+                shape = (frame.format.name, frame.layout.name, frame.sample_rate)
+                resampler = av.AudioResampler("flt", layout, SAMPLE_RATE, frame_size=SAMPLE_RATE // 10)
+            gap_s = 0.0 if frame.time is None else frame.time - origin_s - clock_s
+            _check_length(path, clock_s + max(0.0, gap_s))
+            if gap_s > GAP_S:
+                yield np.broadcast_to(np.float32(0), (round(gap_s * SAMPLE_RATE), layout.nb_channels))
+                clock_s += gap_s
+            clock_s += frame.samples / frame.sample_rate
+            frame.pts = None
+            yield from _resampled(resampler, frame)
+        yield from _resampled(resampler, None)
+
+
+def _resampled(resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[np.ndarray]:
+    for out in resampler.resample(frame) if resampler else ():
+        yield out.to_ndarray().reshape(out.samples, -1)
+
+
+def _in_blocks(pieces: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    held: list[np.ndarray] = []
+    room = BLOCK_SAMPLES
+    for piece in pieces:
+        while len(piece) >= room:
+            yield _joined([*held, piece[:room]])
+            held, piece, room = [], piece[room:], BLOCK_SAMPLES
+        held.append(piece)
+        room -= len(piece)
+    if room < BLOCK_SAMPLES:
+        yield _joined(held)
+
+
+def _joined(pieces: list[np.ndarray]) -> np.ndarray:
+    return np.nan_to_num(np.ascontiguousarray(np.concatenate(pieces).T), copy=False, posinf=0, neginf=0)
+
+
+def _mix(parts: list[np.ndarray]) -> np.ndarray:
+    mixed = np.zeros((1, max(part.shape[1] for part in parts)), np.float32)
+    for part in parts:
+        mixed[0, : part.shape[1]] += to_mono(part)
+    return mixed

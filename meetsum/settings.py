@@ -1,0 +1,59 @@
+"""Everything that a user can set."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import inf
+from pathlib import Path
+from typing import Literal, get_args
+
+from meetsum.errors import SettingsError
+from meetsum.meeting import Span, merge_spans
+
+Diarizer = Literal["fast", "pyannote"]
+Length = Literal["short", "medium", "long"]
+MAX_SPEAKERS = 100
+MAX_TERMS = 5000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    title: str | None = None
+    date: datetime.date | None = None
+    language: str | None = None
+    speakers: int | None = None
+    names: Mapping[str, str] = field(default_factory=dict)  # a speaker's label -> their name
+    vocabulary: tuple[str, ...] = ()
+    start: float = 0.0
+    end: float = inf
+    omit: tuple[Span, ...] = ()
+    asr: str = "small"
+    diarizer: Diarizer = "fast"
+    geometry: Path | None = None
+    length: Length = "medium"
+    focus: str | None = None
+    agenda: Path | None = None
+    output_language: str | None = None
+    writer: str | None = None
+    writer_url: str | None = None
+    models: Path | None = None
+    cache: bool = True
+
+    def __post_init__(self) -> None:
+        if self.speakers is not None and not 1 <= self.speakers <= MAX_SPEAKERS:
+            raise SettingsError(f"--speakers {self.speakers}: give a number from 1 to {MAX_SPEAKERS}.")
+        if not 0 <= self.start < self.end:
+            raise SettingsError("--from must come before --to.")
+        if not all(0 <= span.start < span.end for span in self.omit):
+            raise SettingsError("--omit: each span must start before it ends, as in 12:00-14:30.")
+        if isinstance(self.vocabulary, str) or len(self.vocabulary) > MAX_TERMS:
+            raise SettingsError(f"--vocabulary: give a list of at most {MAX_TERMS} terms.")
+        for name, choices in (("diarizer", get_args(Diarizer)), ("length", get_args(Length))):
+            if getattr(self, name) not in choices:
+                raise SettingsError(f"--{name} {getattr(self, name)}: use one of {', '.join(choices)}.")
+
+    @property
+    def left_out(self) -> list[Span]:
+        """The spans that must reach no output."""
+        edges = [Span(0, self.start), Span(self.end, inf)]
+        return merge_spans([*self.omit, *(span for span in edges if span.start < span.end)])

@@ -1,0 +1,86 @@
+"""Turn the stretches where someone speaks into timed words."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from meetsum.engines.whisper import WINDOW_S, Guess, Whisper
+from meetsum.errors import SettingsError
+from meetsum.meeting import SAMPLE_RATE, Samples, Span, Word
+from meetsum.progress import Advance, ignore
+from meetsum.settings import Settings
+from meetsum.speech.packing import Window, pack
+
+MAX_COMPRESSION = 2.4  # text that packs tighter than this is a loop
+MIN_CONFIDENCE = -1.0
+MAX_NO_SPEECH = 0.6
+MIN_LETTERS_PER_S = 3  # speech has about 15; far fewer means that the decoder stopped early
+MAX_WORD_S = 1.2  # alignment hands a pause to the word after it
+
+
+@dataclass(frozen=True)
+class Recognition:
+    words: tuple[Word, ...]
+    language: str | None
+
+
+def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advance: Advance = ignore) -> Recognition:
+    windows = list(pack(speech, audio, WINDOW_S))
+    if not windows:
+        return Recognition((), settings.language)
+    advance(0, len(windows))
+    model = Whisper(settings.asr, settings.models)
+    if settings.language and settings.language not in model.languages:
+        raise SettingsError(f"--language {settings.language}: use one of {', '.join(model.languages)}.")
+    hint = ", ".join(settings.vocabulary) + "." if settings.vocabulary else ""
+
+    def encode(window: Window) -> np.ndarray:
+        return model.encode(_levelled(window.read(audio)[: int(WINDOW_S * SAMPLE_RATE)]))
+
+    def hear(batch: Sequence[Window]) -> list[Word]:
+        encoded = [probes.pop(window) if window in probes else encode(window) for window in batch]
+        guesses = model.decode(np.concatenate(encoded), language, hint)
+        heard = map(partial(_words, model, language), batch, encoded, guesses)
+        return [word for words in heard for word in words]
+
+    with model.pool() as pool:
+        # The language is judged from all over the meeting, since greetings are often in another.
+        spread = [] if settings.language else windows[len(windows) // 8 :: -(-len(windows) // 4)]
+        probes = dict(zip(spread, pool.map(encode, spread), strict=True))
+        language = settings.language or model.detect_language(np.concatenate(list(probes.values())))
+        size = min(model.batch_size, -(-len(windows) // model.workers))
+        batches = [windows[first : first + size] for first in range(0, len(windows), size)]
+        words: list[Word] = []
+        for done, heard in enumerate(pool.map(hear, batches), 1):
+            words += heard
+            advance(min(done * size, len(windows)), len(windows))
+    return Recognition(tuple(words), language)
+
+
+def _levelled(samples: np.ndarray) -> np.ndarray:
+    return samples * np.float32(max(1.0, 0.03 / (samples.std() + 1e-9)))
+
+
+def _words(model: Whisper, language: str, window: Window, encoded: np.ndarray, guess: Guess) -> list[Word]:
+    if _loops(guess) or _stops_early(guess, window):
+        (guess,) = model.decode(encoded, language, careful=True)
+    if not any(map(str.isalnum, guess.text)) or _is_invented(guess):
+        return []
+    aligned = model.align(encoded, guess, language, window.duration)
+    return [window.place(Word(max(word.start, word.end - MAX_WORD_S), word.end, word.text)) for word in aligned]
+
+
+def _loops(guess: Guess) -> bool:
+    text = guess.text.encode()
+    return len(text) > MAX_COMPRESSION * len(zlib.compress(text))
+
+
+def _stops_early(guess: Guess, window: Window) -> bool:
+    return len(guess.text.encode()) < MIN_LETTERS_PER_S * window.duration
+
+
+def _is_invented(guess: Guess) -> bool:
+    return guess.no_speech > MAX_NO_SPEECH and guess.confidence < MIN_CONFIDENCE

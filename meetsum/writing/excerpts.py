@@ -1,0 +1,72 @@
+"""Choose the few turns that a writer needs for one line."""
+
+from collections.abc import Iterable
+
+from meetsum.writing.requests import Excerpt, Said, Task
+from meetsum.writing.talk import Talk
+
+# The words that an excerpt may hold, and how many turns back it may reach.
+BUDGETS: dict[Task, tuple[int, int]] = {
+    "decision": (135, 24),
+    "action": (115, 18),
+    "problem": (75, 5),
+    "next": (50, 4),
+    "point": (60, 4),
+    "topic": (135, 0),
+}
+TURNS_AHEAD = 3
+MAX_TURN_WORDS = 110
+TOPIC_TURNS = 6
+BIAS_PER_SALIENCE = 0.5
+
+
+def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
+    """Take the anchor, then the turns most likely to name its subject or answer it, while there is room."""
+    words, reach = BUDGETS[task]
+
+    def worth(index: int) -> float:
+        steps = abs(index - anchor)
+        shared = sum(talk.rarity[stem] for stem in talk.stems[index] & talk.stems[anchor])
+        nearness = 0.8 / steps if index < anchor else 0.55 / steps**2
+        subject = talk.tag("support")[index] * (0.93**steps if index < anchor else 0.4**steps)
+        return nearness + subject + 0.25 * min(shared, 2.0) * (index < anchor) + 0.25 * talk.tag("topic")[index] * (index < anchor)
+
+    nearby = range(max(0, anchor - reach), min(len(talk.texts), anchor + TURNS_AHEAD + 1))
+    others = [index for index in nearby if index != anchor and (talk.stems[index] or abs(index - anchor) == 1)]
+    ranked = [index for index in sorted(others, key=worth, reverse=True) if worth(index) > 0.15]
+    # A long anchor must still leave room for what it refers to.
+    room = max(words * share, talk.sizes[anchor] + 0.45 * words * share)
+    return excerpt_of(talk, _fill(talk, [anchor, *needed], ranked, room), anchor)
+
+
+def key_turns(talk: Talk, turns: Iterable[int], needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
+    """Take a topic's most important turns."""
+    ranked = sorted((index for index in turns if talk.texts[index]), key=lambda index: -talk.importance[index])
+    chosen = _fill(talk, [*needed] or ranked[:1], ranked[: 2 * TOPIC_TURNS], BUDGETS["topic"][0] * share)
+    return excerpt_of(talk, chosen[: max(TOPIC_TURNS, len([*needed]))])
+
+
+def excerpt_of(talk: Talk, turns: Iterable[int], anchor: int | None = None) -> Excerpt:
+    indices = sorted(set(turns))
+    people = list(dict.fromkeys(talk.speakers[index] for index in ([] if anchor is None else [anchor]) + indices))
+    return tuple(
+        Said(
+            index,
+            f"Person{people.index(talk.speakers[index]) + 1}",
+            " ".join(talk.texts[index].split()[:MAX_TURN_WORDS])[: 10 * MAX_TURN_WORDS],
+            index == anchor,
+            round(BIAS_PER_SALIENCE * (float(talk.salience[index]) - 0.5), 3),
+        )
+        for index in indices
+        if talk.texts[index]
+    )
+
+
+def _fill(talk: Talk, needed: list[int], ranked: list[int], room: float) -> list[int]:
+    chosen = list(dict.fromkeys(needed))
+    room -= sum(talk.sizes[index] + 2 for index in chosen)
+    for index in ranked:
+        if index not in chosen and talk.sizes[index] + 2 <= room:
+            chosen.append(index)
+            room -= talk.sizes[index] + 2
+    return chosen

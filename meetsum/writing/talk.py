@@ -1,0 +1,45 @@
+"""A meeting as the writing stage reads it: tidied, tagged, and without names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from meetsum.engines.spotter import TAGS
+from meetsum.writing.wording import content
+
+
+@dataclass(frozen=True, eq=False)
+class Talk:
+    speakers: Sequence[object]  # equal for one person; None if unknown
+    texts: Sequence[str]
+    tags: np.ndarray  # (turns, TAGS) probabilities
+    salience: np.ndarray  # 0 to 1
+
+    def tag(self, name: str) -> np.ndarray:
+        return self.tags[:, TAGS.index(name)]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """Each turn's length in words; for scripts without spaces, the like in bytes."""
+        return np.array([max(len(text.split()), len(text.encode()) // 7) for text in self.texts])
+
+    @cached_property
+    def stems(self) -> list[set[str]]:
+        return [content(text) for text in self.texts]
+
+    @cached_property
+    def rarity(self) -> dict[str, float]:
+        """Map each stem to how well it singles out a turn, from 0 to 1."""
+        counts = Counter(stem for stems in self.stems for stem in stems)
+        most = log(len(self.texts) + 1)
+        return {stem: log((len(self.texts) + 1) / count) / most for stem, count in counts.items()}
+
+    @cached_property
+    def importance(self) -> np.ndarray:
+        """How much each turn deserves a place in the minutes."""
+        items = np.max([self.tag(name) for name in ("decision", "problem", "support")], axis=0)
+        return 0.55 * self.tag("point") + 0.3 * items + 0.15 * self.salience

@@ -1,0 +1,102 @@
+"""The default writer, and the short prompts and answers that it was trained on."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, cast, get_args
+
+from meetsum.minutes import Status
+from meetsum.progress import Advance
+from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
+
+if TYPE_CHECKING:
+    from meetsum.engines.seq2seq import Seq2Seq
+
+NOTHING = "none"
+_TASKS: dict[Task, str] = {
+    "decision": "Write the decision made in the marked turn:",
+    "action": "Write the task assigned in the marked turn, with owner and deadline:",
+    "problem": "Write the problem raised in the marked turn:",
+    "next": "Write when the next meeting is:",
+    "point": "Write the key fact in the marked turn:",
+    "topic": "Write a title and summary of this discussion:",
+}
+_RELATIONS = {
+    "supports": "Does the dialogue entail this statement?",
+    "overturns": "Does the marked turn cancel or change this earlier plan?",
+}
+_PLAIN = str.maketrans({"|": "/", "*": "", "#": "", "“": '"', "”": '"', "‘": "'", "~": "about "})
+
+
+class TunedWriter:
+    multilingual = False
+
+    def __init__(self, models: Path | None) -> None:
+        self._models = models
+
+    @cached_property
+    def _model(self) -> "Seq2Seq":
+        from meetsum.engines.seq2seq import Seq2Seq
+
+        return Seq2Seq(self._models)
+
+    def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
+        written = self._model.write([prompt_for(request) for request in requests], NOTHING, advance) if requests else []
+        return [
+            Answer(parse(request.task, _respelt(text, request.excerpt)), confidence)
+            for request, (text, confidence) in zip(requests, written, strict=True)
+        ]
+
+    def judge(self, questions: Sequence[Question]) -> list[float]:
+        return self._model.yes_or_no([prompt_for(question) for question in questions]) if questions else []
+
+    def translate(self, lines: Sequence[str], language: str) -> list[str]:
+        raise NotImplementedError("the default writer writes English alone")
+
+
+def prompt_for(asked: Request | Question) -> list[tuple[str, float]]:
+    turns = [
+        (f"{'** ' * said.marked}{said.speaker}: {plain(said.text)}{' **' * said.marked}", said.bias)
+        for said in asked.excerpt
+    ]
+    if isinstance(asked, Request):
+        return [(_TASKS[asked.task], 0.0), *turns]
+    return [(f'{_RELATIONS[asked.relation]} "{plain(asked.line)}"', 0.0), *turns]
+
+
+def answer_for(task: Task, entries: Sequence[Entry]) -> str:
+    def fields(entry: Entry) -> list[str | None]:
+        extra = {"decision": [entry.status], "topic": [entry.title]}.get(task, [])
+        return [*extra, entry.text, *([entry.owner, entry.due] if task == "action" else [])]
+
+    return " # ".join(" | ".join(plain(field or "-") for field in fields(entry)) for entry in entries) or NOTHING
+
+
+def parse(task: Task, answer: str) -> tuple[Entry, ...]:
+    entries = []
+    for part in answer.split("#"):
+        match task, [field.strip() for field in part.split("|")]:
+            case "decision", [status, text] if status in get_args(Status):
+                entries.append(Entry(text, status=cast(Status, status)))
+            case "action", [text, owner, due]:
+                entries.append(Entry(text, owner=owner.strip("- ") or None, due=due.strip("- ") or None))
+            case "topic", [title, text]:
+                entries.append(Entry(text, title=title))
+            case "problem" | "next" | "point", [text]:
+                entries.append(Entry(text))
+    return tuple(entry for entry in dict.fromkeys(entries) if entry.text)
+
+
+def plain(text: str) -> str:
+    """Drop the marks that prompts and answers use, and accents, most of which the model cannot spell."""
+    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _respelt(text: str, excerpt: Excerpt) -> str:
+    """Give words back the accents that they were said with."""
+    said = {word for turn in excerpt for word in re.findall(r"\w+", turn.text)}
+    accented = {plain(word): word for word in sorted(said) if plain(word) not in said}
+    return re.sub(r"\w+", lambda match: accented.get(match[0], match[0]), text)

@@ -1,0 +1,59 @@
+"""Plain handling of words: tidying speech, and comparing what was written with what was said."""
+
+import re
+
+_FILLER = re.compile(r"(?<![\w'-])(?:u+[mh]+|erm?|hmm+|mm+(?:-hmm)?|you know,|I mean,)(?![\w'-])[,.…]?\s*", re.IGNORECASE)
+_REPEAT = re.compile(r"\b((?:[^\W\d]+(?:'\w+)? ){0,2}[^\W\d]+(?:'\w+)?)(?:,? \1(?![\w']))+", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"\b[a-z]{1,5}- ")
+_WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
+_ENDING = re.compile(r"(?:(?<=..)(?:ies|ied|ing|ed|es|ly|[sey]))$")
+
+NUMBER_WORDS = frozenset(
+    """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen
+    half quarter third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth
+    sixteenth seventeenth eighteenth nineteenth twentieth thirtieth""".split()
+)
+DATE_WORDS = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march april june july august
+    september october november december today tonight tomorrow yesterday noon midnight fortnight""".split()
+)
+FUNCTION_WORDS = frozenset(
+    """a about after again all also an and any are as at be because been before being both but by can cannot could d
+    did didn do does doesn don done down each for from get go going gonna got had has have he her here him his how i
+    if in into is isn it its just kind know like ll m may me mean might more much must my no not now of off oh ok okay
+    on one only onto or other our out over per re really right s said say shall she should since so some still such sure
+    t than that the their them then there these they thing things think this those to too under until up us ve very
+    via was we well were what when where whether which while who whose why will with within without won would yeah yes
+    yet you your""".split()
+)
+
+
+def tidy(text: str) -> str:
+    """Take out English fillers, stutters and false starts, and nothing that carries meaning."""
+
+    def once(match: re.Match[str]) -> str:  # "twenty twenty" is a year
+        return match[0] if NUMBER_WORDS & set(words(match[1])) or match[1].lower() in ("one", "oh") else match[1]
+
+    plain = text.replace("’", "'").replace("…", " ").replace("...", " ")
+    return _REPEAT.sub(once, " ".join(_BROKEN_WORD.sub("", _FILLER.sub("", plain)).split()))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def stem(word: str) -> str:
+    return word if word[0].isdigit() else _ENDING.sub("", word)[:5]
+
+
+def content(text: str) -> set[str]:
+    """Return the stems of the words that carry a text's meaning."""
+    return {stem(word) for word in words(text) if word not in FUNCTION_WORDS}
+
+
+def as_sentence(text: str) -> str:
+    text = text.strip(" ,;:-")
+    first = text.partition(" ")[0]
+    text = text[:1].upper() + text[1:] if first.islower() else text  # "iPads" keeps its case
+    return text if text.endswith(tuple('.?!。？！…"')) else f"{text}."
