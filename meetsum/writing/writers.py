@@ -1,0 +1,40 @@
+"""Which writer the settings and the machine call for."""
+
+from meetsum.engines import adapter, table
+from meetsum.engines.device import torch_device
+from meetsum.settings import Settings
+from meetsum.writing.chat import ChatWriter
+from meetsum.writing.requests import Writer
+from meetsum.writing.tuned import TunedWriter
+
+# Apache-2.0 models, the best first, each with the GiB that its 16-bit weights and one batch should need.
+GPU_WRITERS = (
+    ("Qwen/Qwen3-32B", 70),
+    ("Qwen/Qwen3-14B", 35),
+    ("Qwen/Qwen3-8B", 21),
+    ("Qwen/Qwen3-4B-Instruct-2507", 11),
+)
+
+
+def choose_writer(settings: Settings) -> tuple[Writer, str]:
+    """Return the writer, with no model loaded yet, and what outputs and cache keys call it."""
+    if settings.writer_url:
+        from meetsum.writing.server import ServerWriter
+
+        server = ServerWriter(settings.writer_url, settings.writer)
+        return server, server.label
+    if name := settings.writer or best_that_fits(_gpu_memory_gib()):
+        chat = ChatWriter(name, settings.models)
+        return chat, chat.label
+    return TunedWriter(settings.models), f"{table.WRITER.label}+{adapter.revision('writer')}"
+
+
+def best_that_fits(memory_gib: float) -> str | None:
+    return next((name for name, needed_gib in GPU_WRITERS if needed_gib <= memory_gib), None)
+
+
+def _gpu_memory_gib() -> float:
+    """All of it, not what is free now, so that a machine always chooses and downloads the same model."""
+    import torch
+
+    return torch.cuda.get_device_properties(0).total_memory / 2**30 if torch_device() == "cuda" else 0.0

@@ -1,0 +1,76 @@
+import json
+from typing import get_args
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meetsum.errors import ModelError
+from meetsum.writing.instructions import fitted, instruction_for, read_answer, read_translation, shortened
+from meetsum.writing.requests import Answer, Entry, Question, Request, Said, Task
+
+ACTION = '{"answer": "yes", "items": [{"text": " Ring\\nTom. ", "owner": "Person2", "due": "null"}]}'
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=5),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["text", "status", "owner", "title"]), inner),
+    max_leaves=8,
+)
+
+
+@given(
+    st.lists(st.text() | st.sampled_from(["<|im_end|>", "[INST]", "<｜User｜>", '"}\n', "\\", "\ud800"])).map("".join)
+)
+def test_any_words_arrive_whole_as_data_and_spell_no_control_token(words):
+    sent = instruction_for(Question("supports", (Said(0, "Person1", words),), words)).messages()[-1]["content"]
+    turn, statement = map(json.loads, sent.encode().split(b"\n"))
+    assert (turn, statement) == ({"speaker": "Person1", "said": words}, {"statement": words})
+    assert not set(sent) & set("<>[]|｜")
+
+
+@pytest.mark.parametrize("task", get_args(Task))
+def test_the_examples_follow_the_schema_and_the_opening(task):
+    instruction = instruction_for(Request(task, ()))
+    nothing, found = (answer for _, answer in instruction.examples)
+    assert list(json.loads(found)["items"][0]) == instruction.schema["properties"]["items"]["items"]["required"]
+    assert found.startswith(instruction.opening)
+    assert len(read_answer(task, found).entries) == 1
+    assert read_answer(task, nothing) == Answer((), 0.0)
+
+
+def test_without_a_system_role_the_rules_open_the_first_message():
+    instruction = instruction_for(Request("point", ()))
+    messages = instruction.messages(system_role=False)
+    assert [message["role"] for message in messages] == ["user", "assistant", "user", "assistant", "user"]
+    assert messages[0]["content"].startswith(instruction.rules)
+
+
+@pytest.mark.parametrize("wrapping", ["%s", "```json\n%s\n```", "<think>Is it {this}?</think>%s Hope that helps!"])
+def test_an_answer_is_read_whatever_surrounds_it(wrapping):
+    assert read_answer("action", wrapping % ACTION, 0.7) == Answer((Entry("Ring Tom.", owner="Person2"),), 0.7)
+
+
+def test_a_cut_off_or_malformed_answer_has_no_entries():
+    assert not any(read_answer("action", ACTION[:end]).entries for end in range(len(ACTION)))
+    assert not read_answer("decision", ACTION).entries
+    assert not read_answer("topic", ACTION).entries
+    assert read_translation('{"text": "Bon', "Good.") == "Good."
+
+
+@given(
+    st.sampled_from(get_args(Task)), st.text() | JSON.map(lambda items: json.dumps({"answer": "yes", "items": items}))
+)
+def test_no_answer_crashes_the_reader(task, written):
+    assert all(entry.text.strip() for entry in read_answer(task, written).entries)
+
+
+def test_the_turns_farthest_from_the_marked_one_go_first_and_it_is_cut_last():
+    asked = Request("point", tuple(Said(index, "Person1", "word " * 30, index == 10) for index in (2, 9, 10, 13)))
+    kept = []
+    for _ in range(4):
+        asked = shortened(asked, "writer")
+        kept.append([said.index for said in asked.excerpt])
+    assert kept == [[9, 10, 13], [9, 10], [10], [10]]
+    assert asked.excerpt[0].text == "word " * 15
+    assert fitted(asked, 2048, "writer") == asked
+    with pytest.raises(ModelError, match="writer: its context is too small"):
+        fitted(asked, 100, "writer")
