@@ -156,10 +156,14 @@ def _output(timed: dict[str, Any], path: Path) -> Any:
 
 
 def _pooled_der(timed: dict[str, Any], paths: list[Path], key: str) -> str:
-    scores = [
-        diarization_errors(read_rttm(path.with_suffix(".rttm")), [Speech(*row) for row in _output(timed, path)[key]])
-        for path in paths
-    ]
-    der = sum(score["der"] * score["speech_s"] for score in scores) / sum(score["speech_s"] for score in scores)
-    right = sum(score["speakers"] == score["speakers_found"] for score in scores)
-    return f"DER {der:.1%}, speaker count right in {right} of {len(scores)}"
+    found = {path: [Speech(*row) for row in _output(timed, path)[key]] for path in paths}
+    usual, strict = (
+        [diarization_errors(read_rttm(path.with_suffix(suffix)), speech) for path, speech in found.items()]
+        for suffix in (".rttm", ".words.rttm")
+    )
+
+    def der(scores: list[dict[str, Any]]) -> float:
+        return float(sum(one["der"] * one["speech_s"] for one in scores) / sum(one["speech_s"] for one in scores))
+
+    right = sum(score["speakers"] == score["speakers_found"] for score in usual)
+    return f"DER {der(usual):.1%} (strict {der(strict):.1%}), speaker count right in {right} of {len(paths)}"

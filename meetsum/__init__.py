@@ -1,0 +1,40 @@
+"""Turn a meeting recording or transcript into minutes, on this machine.
+
+minutes = meetsum.summarize("standup.mp4", meetsum.Settings(speakers=4))
+meetsum.save(minutes, "out", source="standup.mp4")
+"""
+
+from os import PathLike
+from pathlib import Path
+
+from meetsum.errors import MeetsumError
+from meetsum.meeting import Meeting, Span
+from meetsum.minutes import Minutes
+from meetsum.progress import Progress, ignore
+from meetsum.settings import Settings
+
+__all__ = ["Meeting", "MeetsumError", "Minutes", "Settings", "Span", "save", "summarize", "transcribe"]
+
+
+def transcribe(source: str | PathLike[str], settings: Settings | None = None, progress: Progress = ignore) -> Meeting:
+    """Find who said what, and when, in a recording or a transcript."""
+    from meetsum.pipeline import Run
+
+    return Run(Path(source), settings or Settings(), progress).transcribe()
+
+
+def summarize(source: str | PathLike[str], settings: Settings | None = None, progress: Progress = ignore) -> Minutes:
+    """Write the minutes of a recording or a transcript."""
+    from meetsum.pipeline import Run
+
+    return Run(Path(source), settings or Settings(), progress).summarize()
+
+
+def save(result: Meeting, folder: str | PathLike[str], source: str | PathLike[str] | None = None) -> list[Path]:
+    """Write minutes or a transcript to a folder. Given its source, minutes.html can play the recording."""
+    from meetsum.render import save_minutes, save_transcript
+
+    inputs = [] if source is None else [Path(source)]
+    if isinstance(result, Minutes):
+        return save_minutes(result, Path(folder), next(iter(inputs), None))
+    return save_transcript(result, Path(folder), inputs)

@@ -103,6 +103,10 @@ class Meeting:
     models: dict[str, str] = field(default_factory=dict)  # job -> model
     notes: tuple[str, ...] = ()  # what a reader must know, such as that the recording is cut short
 
+    @property
+    def in_english(self) -> bool:
+        return self.language in (None, "en")
+
 
 def participants_of(turns: Iterable[Turn], inferred: Iterable[str] = ()) -> tuple[Participant, ...]:
     """List those who spoke, in order of first appearance."""

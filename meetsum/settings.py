@@ -1,6 +1,7 @@
 """Everything that a user can set."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import inf
@@ -13,7 +14,7 @@ from meetsum.meeting import Span, merge_spans
 Diarizer = Literal["fast", "pyannote"]
 Length = Literal["short", "medium", "long"]
 MAX_SPEAKERS = 100
-MAX_TERMS = 5000
+MAX_TERMS = 20_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,11 @@ class Settings:
             raise SettingsError("--omit: each span must start before it ends, as in 12:00-14:30.")
         if isinstance(self.vocabulary, str) or len(self.vocabulary) > MAX_TERMS:
             raise SettingsError(f"--vocabulary: give a list of at most {MAX_TERMS} terms.")
+        for name in ("language", "output_language"):
+            if not re.fullmatch(r"[a-z]{2,3}", getattr(self, name) or "en"):
+                raise SettingsError(f"--{name.replace('_', '-')} {getattr(self, name)}: give a code, such as en or de.")
+        for name in ("geometry", "agenda", "models"):
+            object.__setattr__(self, name, getattr(self, name) and Path(getattr(self, name)))
         for name, choices in (("diarizer", get_args(Diarizer)), ("length", get_args(Length))):
             if getattr(self, name) not in choices:
                 raise SettingsError(f"--{name} {getattr(self, name)}: use one of {', '.join(choices)}.")

@@ -31,6 +31,14 @@ def read_text(path: Path) -> str:
     return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
 
 
+def read_terms(given: str) -> list[str]:
+    """Read terms from the text itself, or from the file that it names: on lines, or between commas."""
+    is_file = len(given) < 250 and (Path(given).is_file() or re.fullmatch(r"(?i)[^,]*\.(?:txt|csv|tsv)", given))
+    text = read_text(Path(given)) if is_file else given
+    terms = (" ".join(term.split()).strip('"') for line in text.splitlines() for term in re.split(r"[,;\t]", line))
+    return list(dict.fromkeys(term for term in terms if any(map(str.isalnum, term))))
+
+
 def parse_time(text: str) -> float:
     """Read "1:02:03", "12:30" (minutes and seconds), "90", "90s", "5m" or "1h5m" as seconds."""
     spelled = text.strip().lower()

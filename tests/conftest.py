@@ -1,3 +1,4 @@
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -25,3 +26,42 @@ def sample():
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("MEETSUM_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def sample_sound(sample):
+    """The sample meeting's first 45 seconds, in which all three speak: (2, samples) at 16 kHz."""
+    import numpy as np
+
+    from meetsum.media import audio_blocks
+
+    return np.concatenate(list(audio_blocks(sample / "library.m4a")), axis=1)[:, : 45 * 16_000]
+
+
+@pytest.fixture(scope="session")
+def encode():
+    """Write each (channels, samples) array at 16 kHz as an audio stream of one file."""
+    import av
+    import numpy as np
+
+    def write(path, *sounds, codec="pcm_s16le", rate=16_000, picture=False, skip=None, options=None):
+        with av.open(str(path), "w", options=options) as file:
+            layouts = [{1: "mono", 2: "stereo", 6: "5.1"}.get(len(sound), f"{len(sound)} channels") for sound in sounds]
+            streams = [file.add_stream(codec, rate=rate, layout=layout) for layout in layouts]
+            if picture:
+                video = file.add_stream("mpeg4", rate=1, width=64, height=48)
+                for _ in range(3):
+                    file.mux(video.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8))))
+                file.mux(video.encode())
+            for stream, sound, layout in zip(streams, sounds, layouts, strict=True):
+                for first in range(0, sound.shape[1], 1600):
+                    if skip and skip.start <= first / 16_000 < skip.end:
+                        continue
+                    packed = np.ascontiguousarray(sound[:, first : first + 1600].T, np.float32).reshape(1, -1)
+                    frame = av.AudioFrame.from_ndarray(packed, "flt", layout)
+                    frame.sample_rate, frame.pts, frame.time_base = 16_000, first, Fraction(1, 16_000)
+                    file.mux(stream.encode(frame))
+                file.mux(stream.encode())
+        return path
+
+    return write

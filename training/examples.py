@@ -21,8 +21,9 @@ from training.corpus import DECISIONS, Label, Script
 ITEMS = ("action", *DECISIONS)
 MIN_SUPPORT = 0.55  # the share of a target's content words that its excerpt must hold
 _OPPOSITES = [
-    (" will not ", " will "), (" was rejected", " was agreed"), (" was deferred", " was agreed"), (" will ", " will not "),
-    (" is not ", " is "), (" cannot ", " can "), (" has not ", " has "), (" is ", " is not "), (" are ", " are not "),
+    (" will not ", " will "), (" was rejected", " was agreed"), (" was deferred", " was agreed"),
+    (" will ", " will not "), (" is not ", " is "), (" cannot ", " can "), (" has not ", " has "),
+    (" is ", " is not "), (" are ", " are not "),
 ]  # fmt: skip
 
 
@@ -97,7 +98,9 @@ def _spoilt(line: str, excerpt: Excerpt, rng: random.Random) -> str:
         return next((line.replace(old, new, 1) for old, new in _OPPOSITES if old in line), line)
 
     def things(text: str) -> list[str]:
-        return [word for word in re.findall(r"\b(?:the|a|to the|for) ([a-z]{3,})\b", text) if word not in FUNCTION_WORDS]
+        return [
+            word for word in re.findall(r"\b(?:the|a|to the|for) ([a-z]{3,})\b", text) if word not in FUNCTION_WORDS
+        ]
 
     others = [word for said in excerpt for word in things(said.text) if not content(word) & content(line)]
     return re.sub(rf"\b{rng.choice(things(line))}\b", rng.choice(others), line) if others and things(line) else line
@@ -108,7 +111,9 @@ def _revisions(script: Script, talk: Talk, meaning: Meaning) -> Iterator[Example
     items = [label for label in script.labels if label.kind in ITEMS]
     links = [label for label in script.labels if label.kind in ("replaces", "cancels")]
     overturned = {(link.turns[0], turn) for link in links for turn in link.turns[1:]}
-    later = sorted({label.turns[0] for label in script.labels if label.kind in (*ITEMS, "replaces", "cancels", "again")})
+    later = sorted(
+        {label.turns[0] for label in script.labels if label.kind in (*ITEMS, "replaces", "cancels", "again")}
+    )
     excerpts = [around(talk, turn, "decision", share=0.5) for turn in later]
     likeness = meaning.embed([" ".join(said.text for said in excerpt) for excerpt in excerpts])
     likeness = likeness @ meaning.embed([item.text for item in items]).T

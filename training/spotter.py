@@ -73,7 +73,9 @@ def main() -> None:
         scores = spotter.scores(window.speakers, window.tokens)
         targets = torch.from_numpy(window.targets).to(scores.device)
         weights = ~targets.isnan() * torch.where(targets > 0, POSITIVE_WEIGHT, 1.0)
-        total = torch.nn.functional.binary_cross_entropy_with_logits(scores, targets.nan_to_num(), weights, reduction="sum")
+        total = torch.nn.functional.binary_cross_entropy_with_logits(
+            scores, targets.nan_to_num(), weights, reduction="sum"
+        )
         return total / (len(TAGS) * max(12, len(targets)))
 
     parameters = [*lora.add_adapters(spotter.encoder, LAYERS, rank=16), *spotter.head.parameters()]

@@ -27,7 +27,10 @@ COUNTS = {
 BATCH = 4
 BATCHES_PER_STEP = 2
 # The lower half of the encoder stays as it is, which spares a quarter of the work.
-LAYERS = r"(encoder\.block\.(1[2-9]|2\d)\..*\.(q|k|v|o|wi_1|wo)|decoder\..*(SelfAttention\.(v|o)|EncDecAttention\.(q|o)|\.wo))"
+LAYERS = (
+    r"encoder\.block\.(1[2-9]|2\d)\..*\.(q|k|v|o|wi_1|wo)"
+    r"|decoder\..*(SelfAttention\.(v|o)|EncDecAttention\.(q|o)|\.wo)"
+)
 WORDS_PER_S = 2.5
 
 

@@ -1,0 +1,43 @@
+"""The meetsum command."""
+
+import os
+import sys
+
+import click
+
+from meetsum.errors import MeetsumError, SettingsError
+from meetsum_cli.cache import cache
+from meetsum_cli.evaluate import evaluate
+from meetsum_cli.models import models
+from meetsum_cli.summarize import summarize
+from meetsum_cli.transcribe import transcribe
+
+
+@click.group(commands=[summarize, transcribe, evaluate, models, cache], context_settings={"max_content_width": 100})
+@click.version_option(package_name="meetsum")
+def cli() -> None:
+    """Turn a meeting recording or transcript into minutes, on this machine.
+
+    \b
+    Example:
+      meetsum summarize meeting.mp4 -o minutes
+    """
+
+
+def main() -> None:
+    """Run a command, and turn whatever goes wrong into one line and an exit code."""
+    try:
+        sys.exit(cli(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted. No file was left half written.", err=True)
+        os._exit(130)  # without waiting for a model's threads to finish their batch
+    except Exception as error:
+        if os.environ.get("MEETSUM_DEBUG"):
+            raise
+        cause = " ".join(str(error).split())
+        unforeseen = f"{type(error).__name__}: {cause} (set MEETSUM_DEBUG=1 for details)"
+        click.echo(f"Error: {cause if isinstance(error, MeetsumError) else unforeseen}", err=True)
+        sys.exit(2 if isinstance(error, SettingsError) else 1)

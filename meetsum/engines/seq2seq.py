@@ -108,10 +108,10 @@ class _Decoder:
             encoder_outputs=(self._states,),
             attention_mask=self._bias,  # with four dimensions, it is added to the scores as it is
             decoder_input_ids=tokens[:, None],
-            past_key_values=self._cache,
+            cache=self._cache,
             use_cache=True,
         )
-        self._cache = output.past_key_values
+        self._cache = output.cache
         return output.logits[:, -1].float()
 
     def keep(self, rows: Any) -> None:

@@ -7,10 +7,12 @@ import sys
 import tempfile
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from meetsum.engines import table
 from meetsum.engines.table import Model
 from meetsum.errors import ModelError
 
@@ -47,6 +49,14 @@ def first_available(choices: Sequence[Model], models: Path | None) -> Model:
             return model
     fetch(choices[-1], models)
     return choices[-1]
+
+
+def defaults(asr: str, models: Path | None) -> list[Model]:
+    """List what a default run needs. The better voice model is asked for again, in case the hub has it now."""
+    with suppress(ModelError):
+        fetch(table.VOICES[0], models)
+    voices = first_available(table.VOICES, models)
+    return [table.SEGMENTATION, voices, table.whisper(asr), table.SPOTTER, table.WRITER, table.MEANING]
 
 
 def pull(model: Model, models: Path | None) -> Path:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from meetsum.errors import SettingsError
+
 
 @dataclass(frozen=True)
 class Model:
@@ -34,6 +36,8 @@ def whisper(name: str) -> Model:
     files = (*TRANSFORMERS_FILES[:-1], "model.safetensors", "model-*.safetensors", "model.bin", "vocabulary.*")
     if "/" in name:
         return Model(name.replace("/", "--"), "recognition", name, "main", files, "its own", conversion="whisper")
+    if name not in WHISPER_SIZES:
+        raise SettingsError(f"--asr {name}: use one of {', '.join(WHISPER_SIZES)}, a hub repository or a folder.")
     revision = _WHISPER_REVISIONS.get(name, "main")
     return Model(f"whisper-{name}", "recognition", f"openai/whisper-{name}", revision, files, "MIT", "hub", "whisper")
 
@@ -103,3 +107,11 @@ MEANING = Model(
 
 VOICES = (WESPEAKER, GE2E)  # the better first
 MODELS = (SEGMENTATION, *VOICES, *map(whisper, WHISPER_SIZES), PYANNOTE, SPOTTER, WRITER, MEANING)
+
+
+def named(name: str) -> Model:
+    if "/" in name:
+        return chat_model(name)
+    if found := [model for model in MODELS if model.name == name]:
+        return found[0]
+    raise SettingsError(f"There is no model {name!r}. 'meetsum models list' shows their names.")

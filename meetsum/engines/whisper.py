@@ -1,5 +1,8 @@
 """Whisper through faster-whisper, with the encoder in bfloat16 on processors that have it."""
 
+import ctypes
+import logging
+import os
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -14,11 +17,13 @@ from meetsum.engines.conversion import WHISPER_ENCODER
 from meetsum.engines.device import cores, has_bfloat16, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import WHISPER_SIZES, whisper
-from meetsum.errors import ModelError, SettingsError
+from meetsum.errors import ModelError
 from meetsum.meeting import SAMPLE_RATE, Word
 
 WINDOW_S = 30.0
 _THREADS_PER_WORKER = 4
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,24 +36,31 @@ class Guess:
 
 def converted_folder(name: str, models: Path | None) -> Path:
     """Return a folder in faster-whisper's format for a size, a hub repository or such a folder itself."""
-    if name not in WHISPER_SIZES and Path(name).is_dir():
-        return Path(name)
-    if name not in WHISPER_SIZES and name.count("/") != 1:
-        raise SettingsError(f"--asr {name}: use one of {', '.join(WHISPER_SIZES)}, a hub repository or a folder.")
-    return fetch(whisper(name), models)
+    return Path(name) if _is_folder(name) else fetch(whisper(name), models)
+
+
+def label(name: str) -> str:
+    """Name the model for outputs and cache keys, without the path of a user's folder."""
+    if not _is_folder(name):
+        return whisper(name).label
+    changed = max((file.stat().st_mtime for file in Path(name).iterdir()), default=0)
+    return f"{Path(name).resolve().name}@{changed:.0f}"
+
+
+def _is_folder(name: str) -> bool:
+    return name not in WHISPER_SIZES and Path(name).is_dir()
 
 
 class Whisper:
     """Safe to call from `workers` threads at once, which uses a processor better than one wide call."""
 
     def __init__(self, name: str, models: Path | None) -> None:
-        import ctranslate2
         from faster_whisper import WhisperModel
 
         folder = converted_folder(name, models)
         if not (folder / "tokenizer.json").is_file():
             raise ModelError(f"{folder}: it has no tokenizer.json. Copy that of the model it was converted from.")
-        on_gpu = torch_device() == "cuda" and ctranslate2.get_cuda_device_count() > 0
+        on_gpu = _can_use_gpu()
         self.workers = 1 if on_gpu else min(cores(), max(2, min(4, cores() // _THREADS_PER_WORKER)))
         self.threads = cores() // self.workers
         self.batch_size = 16 if on_gpu else 3
@@ -78,7 +90,7 @@ class Whisper:
         try:
             yield pool
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)
             torch.set_num_threads(before)
 
     @property
@@ -138,6 +150,20 @@ class Whisper:
         from faster_whisper.tokenizer import Tokenizer
 
         return Tokenizer(self._model.hf_tokenizer, self._model.model.is_multilingual, "transcribe", language)
+
+
+def _can_use_gpu() -> bool:
+    """CTranslate2 needs CUDA 12's cuBLAS, and would miss it only in the middle of the work."""
+    import ctranslate2
+
+    if torch_device() != "cuda" or not ctranslate2.get_cuda_device_count():
+        return False
+    try:
+        ctypes.CDLL("cublas64_12.dll" if os.name == "nt" else "libcublas.so.12")
+    except OSError:
+        log.warning("Recognising on the processor, as CUDA 12's cuBLAS is missing. See docs/install.md.")
+        return False
+    return True
 
 
 def _storage(array: np.ndarray) -> Any:

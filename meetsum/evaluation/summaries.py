@@ -5,17 +5,9 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from meetsum.engines.table import TRANSFORMERS_FILES, Model
+from meetsum.engines.table import SPOTTER
 from meetsum.evaluation.scores import Scores, library
 
-BERTSCORE_MODEL = Model(
-    "roberta-base",
-    "evaluation",
-    "FacebookAI/roberta-base",
-    "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
-    TRANSFORMERS_FILES,
-    "MIT",
-)
 BERTSCORE_LAYER = 10  # the one that BERTScore's authors chose for this model
 MAX_TOKENS = 510
 
@@ -58,5 +50,5 @@ def _encoder() -> tuple[Any, Any]:
     from meetsum.engines.store import fetch
 
     quiet_transformers()
-    folder = fetch(BERTSCORE_MODEL, None)
+    folder = fetch(SPOTTER, None)  # plain roberta-base, without our adapter
     return AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder, num_hidden_layers=BERTSCORE_LAYER)

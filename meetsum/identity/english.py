@@ -6,8 +6,6 @@ from functools import cache
 
 from spellchecker import SpellChecker
 
-from meetsum.meeting import Meeting
-
 # Occurrences in the dictionary's corpus of film subtitles, where "mark" has 50,000 and "cube" 3,000.
 COMMON = 20_000
 EVERYDAY = 300_000
@@ -19,10 +17,6 @@ _TO_AMERICAN = [
     ("ll", "l"),
     ("ence", "ense"),
 ]
-
-
-def is_english(meeting: Meeting) -> bool:
-    return meeting.language in (None, "en")
 
 
 def frequency(word: str) -> int:

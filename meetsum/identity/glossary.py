@@ -12,11 +12,9 @@ from itertools import accumulate
 from jellyfish import metaphone
 from rapidfuzz import fuzz
 
-from meetsum.errors import SettingsError
-from meetsum.identity.english import EVERYDAY, could_be_typo, frequency, is_english
+from meetsum.identity.english import EVERYDAY, could_be_typo, frequency
 from meetsum.meeting import Meeting, Turn, Word
 
-MAX_TERMS = 20_000
 MAX_PICKED_TERMS = 500
 MAX_PIECES = 4  # words that one term may have been heard as
 
@@ -58,9 +56,7 @@ def terms_in(texts: Iterable[str]) -> list[str]:
 
 def correct_terms(meeting: Meeting, terms: Sequence[str]) -> Meeting:
     """Respell near misses of the terms in an English meeting. Of two terms that differ only in case, the first wins."""
-    if len(terms) > MAX_TERMS:
-        raise SettingsError(f"A vocabulary may hold up to {MAX_TERMS:,} terms. Keep those that this meeting needs.")
-    if not terms or not is_english(meeting):
+    if not terms or not meeting.in_english:
         return meeting
     people = {person.name for person in meeting.participants} | {turn.speaker or "" for turn in meeting.turns}
     people |= {message.speaker or "" for message in meeting.chat}

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from meetsum.errors import SettingsError
@@ -24,6 +24,13 @@ def rename(meeting: Meeting, names: Mapping[str, str]) -> Meeting:
     spellings = {_key(label): label for label in labels if _key(label) not in wanted}
     renamed = {label: wanted[_key(label)] for label in labels if _key(label) in wanted}
     return relabel(meeting, {label: spellings.setdefault(_key(name), name) for label, name in renamed.items()})
+
+
+def identify(meeting: Meeting, names: Mapping[str, str], infer: Callable[[Meeting], Meeting]) -> Meeting:
+    """Apply the user's names around inference, so that they may correct a label or an inferred name alike."""
+    labels = {_key(person.name) for person in meeting.participants}
+    first = {label: name for label, name in names.items() if _key(label) in labels}
+    return rename(infer(rename(meeting, first)), {label: name for label, name in names.items() if label not in first})
 
 
 def relabel(meeting: Meeting, names: Mapping[str, str], inferred: bool = False) -> Meeting:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from meetsum.identity.english import COMMON, EVERYDAY, frequency, is_english
+from meetsum.identity.english import COMMON, EVERYDAY, frequency
 from meetsum.identity.renaming import relabel
 from meetsum.meeting import Meeting, Turn
 
@@ -52,7 +52,7 @@ def infer_names(meeting: Meeting) -> Meeting:
     """Name each "Speaker N" who gives their name, or who is plainly addressed by one and answers."""
     labels = {turn.speaker for turn in meeting.turns if turn.speaker}
     anonymous = {label for label in labels if _ANONYMOUS.fullmatch(label)}
-    if not anonymous or not is_english(meeting):
+    if not anonymous or not meeting.in_english:
         return meeting
     words = Counter(word for turn in meeting.turns for word in re.findall(r"[^\W\d_]+", turn.text))
     mid_sentence = Counter(word for turn in meeting.turns for word in re.findall(rf"(?<=[a-z,] ){_WORD}", turn.text))

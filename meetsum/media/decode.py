@@ -16,6 +16,7 @@ BLOCK_SAMPLES = 30 * SAMPLE_RATE
 MAX_HOURS = 24
 MAX_STREAMS = 64
 GAP_S = 0.25  # a smaller step in the time stamps is jitter
+UNTIMED = ("aac", "mp3")  # bare streams, whose time stamps FFmpeg makes up from the first frame's rate
 
 
 @dataclass
@@ -36,6 +37,7 @@ def audio_blocks(path: Path, omitted: Sequence[Span] = (), report: Report | None
         if len(streams) > MAX_STREAMS:
             raise InputError(f"{path}: it has {len(streams)} audio streams; the limit is {MAX_STREAMS}.")
         report.declared_s = _declared_s(container, streams)
+        report.damaged = container.format.name == "wav" and _is_cut_wav(path)
         _check_length(path, report.declared_s or 0)
         sources = [_in_blocks(_samples(path, stream.index, report)) for stream in streams]
     for number, parts in enumerate(zip_longest(*sources)):
@@ -72,6 +74,13 @@ def _declared_s(container: Any, streams: list[Any]) -> float | None:
     return max(lengths, default=container.duration / av.time_base if container.duration else None)
 
 
+def _is_cut_wav(path: Path) -> bool:
+    """FFmpeg takes a WAV's length from the file's size, and so never tells."""
+    with path.open("rb") as file:
+        declared = int.from_bytes(file.read(8)[4:], "little")
+    return path.stat().st_size < declared < 2**31 - 2**16  # larger values stand for "unknown"
+
+
 def _check_length(path: Path, seconds: float) -> None:
     if seconds > MAX_HOURS * 3600:
         raise InputError(f"{path}: longer than the limit of {MAX_HOURS} hours. Split it first.")
@@ -100,7 +109,7 @@ def _samples(path: Path, index: int, report: Report) -> Iterator[np.ndarray]:
                 yield from _resampled(resampler, None)
                 shape = (frame.format.name, frame.layout.name, frame.sample_rate)
                 resampler = av.AudioResampler("flt", layout, SAMPLE_RATE, frame_size=SAMPLE_RATE // 10)
-            gap_s = 0.0 if frame.time is None else frame.time - origin_s - clock_s
+            gap_s = 0.0 if frame.time is None or container.format.name in UNTIMED else frame.time - origin_s - clock_s
             _check_length(path, clock_s + max(0.0, gap_s))
             if gap_s > GAP_S:
                 yield np.broadcast_to(np.float32(0), (round(gap_s * SAMPLE_RATE), layout.nb_channels))

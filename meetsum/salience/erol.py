@@ -49,23 +49,23 @@ def score_turns(turns: Sequence[Turn], tracks: Mapping[str, Track]) -> tuple[tup
     return scored, weights
 
 
-def _terms(text: str) -> list[str]:
+def terms(text: str) -> list[str]:
     """Split into words, or into pairs of characters in scripts that are written without spaces."""
-    terms: list[str] = []
+    found: list[str] = []
     for unspaced, word in _RUNS.findall(unicodedata.normalize("NFKC", text).casefold()):
-        terms += [word] if word else [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
-    return terms
+        found += [word] if word else [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
+    return found
 
 
 def _text_scores(turns: Sequence[Turn]) -> np.ndarray:
     """Sum the TF-IDF of each turn's terms. Each minute is a document, so no language needs a stop list."""
-    said = [Counter(_terms(turn.text)) for turn in turns]
+    said = [Counter(terms(turn.text)) for turn in turns]
     documents: dict[int, Counter[str]] = defaultdict(Counter)
-    for turn, terms in zip(turns, said, strict=True):
-        documents[int(turn.start // DOCUMENT_S)].update(terms)
+    for turn, counts in zip(turns, said, strict=True):
+        documents[int(turn.start // DOCUMENT_S)].update(counts)
     spread = Counter(term for document in documents.values() for term in document)
     rarity = {term: math.log((len(documents) + 1) / count) for term, count in spread.items()}
-    own = np.array([sum((1 + math.log(count)) * rarity[term] for term, count in terms.items()) for terms in said])
+    own = np.array([sum((1 + math.log(count)) * rarity[term] for term, count in counts.items()) for counts in said])
     return (1 - CONTEXT_SHARE) * own + CONTEXT_SHARE * _means_around(own, turns)
 
 

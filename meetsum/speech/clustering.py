@@ -14,16 +14,17 @@ from scipy.spatial.distance import cdist, squareform
 
 from meetsum.speech.segmentation import Voice
 
-SEPARATION = 0.45  # two people lie further apart than this share of one person's own spread
-SHRINKAGE = 0.7
+SEPARATION = 0.45  # two people's centres lie further apart than this
+FINE = 0.35  # where the first, rough cut is made
+STRAY = 0.48  # how far a small group may lie from its person by chance; the more voices, the more chances
+TOGETHER = 0.7  # the distance that being heard in the same windows is worth
+CLEARLY = 0.2  # how much nearer to someone else a clip must be to leave its voice
+PLAUSIBLE = 1.0  # how far from their nearest person a voice may be sent, to keep a window's voices apart
+SHRINKAGE = 0.7  # of the estimated shape of one person's spread, towards a sphere
 RELIABLE_S = 1.6
 MIN_PERSON_S = 8.0  # of clean speech, as overlapping windows count it: twice
-MIN_SHARE = 0.1
-FINE = 0.3
-STRAY = 0.6
-N0 = 8
-SOFT = 1
-TOGETHER = 1.0
+MIN_SHARE = 0.1  # of all speech, which is enough in a short recording
+CRUMB_SHARE = 0.02
 MAX_SEEDS = 2000  # linkage is quadratic; the other voices join the nearest person afterwards
 
 
@@ -46,7 +47,8 @@ def cluster(voices: Sequence[Voice], speakers: int | None = None) -> list[np.nda
     chosen = np.argsort(-clean_s, kind="stable")[: max(2, speakers or 0, (clean_s >= RELIABLE_S).sum())]
     chosen = np.sort(chosen)[:: -(-len(chosen) // MAX_SEEDS)]
     seeds = _Points(points[chosen], clips[chosen], windows[chosen], clean_s[chosen])
-    centres = _centres(seeds, _merge(seeds, _rough_groups(seeds, speakers), speakers))
+    groups = _merge(seeds, _rough_groups(seeds, speakers), speakers)
+    centres = _centres(seeds, _without_crumbs(seeds, groups, speakers, MIN_SHARE))
     people = _assign(cdist(points, centres, "sqeuclidean"), windows, clean_s)
     return [
         _split(cdist(voice.vectors @ whiten, centres, "sqeuclidean"), person)
@@ -89,8 +91,12 @@ def _rough_groups(seeds: _Points, speakers: int | None) -> np.ndarray:
     groups = fcluster(tree, FINE + 2, "distance") - 1
     if speakers and groups.max() + 1 < speakers:
         groups = fcluster(tree, speakers, "maxclust") - 1
+    return _without_crumbs(seeds, groups, speakers, CRUMB_SHARE)
+
+
+def _without_crumbs(seeds: _Points, groups: np.ndarray, speakers: int | None, share: float) -> np.ndarray:
     seconds = np.bincount(groups, seeds.clean_s)
-    large = (seconds >= min(MIN_PERSON_S, MIN_SHARE * seconds.sum())).sum()
+    large = (seconds >= min(MIN_PERSON_S, share * seconds.sum())).sum()
     kept = np.argsort(-seconds)[: max(large, speakers or 1)]
     return _nearest(seeds, _centres(seeds, groups)[kept])
 
@@ -102,7 +108,7 @@ def _merge(seeds: _Points, groups: np.ndarray, speakers: int | None) -> np.ndarr
         sizes = np.bincount(groups)
         apart = _distances(_centres(seeds, groups), np.bincount(groups, seeds.clips))
         # A few windows can stray together: a laugh, a turn of the head.
-        apart -= STRAY * np.log(max(1, len(groups) / N0)) * (1 / (sizes[:, None] + SOFT) + 1 / (sizes[None, :] + SOFT))
+        apart -= STRAY * np.log(len(groups)) * np.add.outer(1 / (sizes + 1), 1 / (sizes + 1))
         present = np.zeros((count, window.max() + 1))
         present[groups, window] = 1
         apart += TOGETHER * (present @ present.T) / np.minimum.outer(sizes, sizes)
@@ -139,5 +145,3 @@ def _assign(distances: np.ndarray, windows: np.ndarray, clean_s: np.ndarray) -> 
         plausible = cost[rows, columns] < PLAUSIBLE
         people[members[rows[plausible]]] = columns[plausible]
     return people
-PLAUSIBLE=1.0
-CLEARLY=0.4

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from meetsum.engines.whisper import WINDOW_S, Guess, Whisper
+from meetsum.engines.whisper import WINDOW_S, Guess, Whisper, label
 from meetsum.errors import SettingsError
 from meetsum.meeting import SAMPLE_RATE, Samples, Span, Word
 from meetsum.progress import Advance, ignore
@@ -84,3 +84,7 @@ def _stops_early(guess: Guess, window: Window) -> bool:
 
 def _is_invented(guess: Guess) -> bool:
     return guess.no_speech > MAX_NO_SPEECH and guess.confidence < MIN_CONFIDENCE
+
+
+def recognition_models(settings: Settings) -> dict[str, str]:
+    return {"recognition": label(settings.asr)}

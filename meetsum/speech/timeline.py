@@ -10,7 +10,6 @@ from meetsum.speech.segmentation import FRAME_S, Voice, window_starts
 
 MAX_PAUSE_S = 0.5  # a shorter pause belongs to the speech around it
 MIN_SPEECH_S = 0.1
-ONSET = 0.5
 
 
 def lay_out(voices: Sequence[Voice], people: Sequence[np.ndarray], duration: float) -> list[Speech]:
@@ -26,7 +25,7 @@ def lay_out(voices: Sequence[Voice], people: Sequence[np.ndarray], duration: flo
         for person in set(clip_people):
             share = np.interp(window, voice.clip_frames, clip_people == person)
             votes[voice.first_frame + window, person] += taper * voice.activity * share
-    count = np.floor(votes.sum(axis=1) / weight + 1 - ONSET)
+    count = np.rint(votes.sum(axis=1) / weight)
     speaking = np.zeros(votes.shape, bool)
     frames = np.arange(len(votes))
     for rank in (1, 2):

@@ -1,0 +1,1 @@
+"""From a meeting's turns to its minutes: spot, write, check, reconcile."""

@@ -17,7 +17,6 @@ BUDGETS: dict[Task, tuple[int, int]] = {
 TURNS_AHEAD = 3
 MAX_TURN_WORDS = 110
 TOPIC_TURNS = 6
-BIAS_PER_SALIENCE = 0.5
 
 
 def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
@@ -29,7 +28,12 @@ def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), shar
         shared = sum(talk.rarity[stem] for stem in talk.stems[index] & talk.stems[anchor])
         nearness = 0.8 / steps if index < anchor else 0.55 / steps**2
         subject = talk.tag("support")[index] * (0.93**steps if index < anchor else 0.4**steps)
-        return nearness + subject + 0.25 * min(shared, 2.0) * (index < anchor) + 0.25 * talk.tag("topic")[index] * (index < anchor)
+        return (
+            nearness
+            + subject
+            + 0.25 * min(shared, 2.0) * (index < anchor)
+            + 0.25 * talk.tag("topic")[index] * (index < anchor)
+        )
 
     nearby = range(max(0, anchor - reach), min(len(talk.texts), anchor + TURNS_AHEAD + 1))
     others = [index for index in nearby if index != anchor and (talk.stems[index] or abs(index - anchor) == 1)]
@@ -55,7 +59,7 @@ def excerpt_of(talk: Talk, turns: Iterable[int], anchor: int | None = None) -> E
             f"Person{people.index(talk.speakers[index]) + 1}",
             " ".join(talk.texts[index].split()[:MAX_TURN_WORDS])[: 10 * MAX_TURN_WORDS],
             index == anchor,
-            round(BIAS_PER_SALIENCE * (float(talk.salience[index]) - 0.5), 3),
+            round(float(talk.bias[index]), 3),
         )
         for index in indices
         if talk.texts[index]

@@ -11,6 +11,8 @@ import numpy as np
 from meetsum.engines.spotter import TAGS
 from meetsum.writing.wording import content
 
+BIAS_PER_SALIENCE = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class Talk:
@@ -18,6 +20,7 @@ class Talk:
     texts: Sequence[str]
     tags: np.ndarray  # (turns, TAGS) probabilities
     salience: np.ndarray  # 0 to 1
+    relevance: np.ndarray | None = None  # to the user's focus, 0 to 1
 
     def tag(self, name: str) -> np.ndarray:
         return self.tags[:, TAGS.index(name)]
@@ -42,4 +45,10 @@ class Talk:
     def importance(self) -> np.ndarray:
         """How much each turn deserves a place in the minutes."""
         items = np.max([self.tag(name) for name in ("decision", "problem", "support")], axis=0)
-        return 0.55 * self.tag("point") + 0.3 * items + 0.15 * self.salience
+        importance = 0.55 * self.tag("point") + 0.3 * items + 0.15 * self.salience
+        return importance if self.relevance is None else importance * (1 + 3 * self.relevance)
+
+    @cached_property
+    def bias(self) -> np.ndarray:
+        """The log of the weight that a writer's attention gives each turn."""
+        return BIAS_PER_SALIENCE * (self.salience - 0.5) + (0 if self.relevance is None else 0.5 * self.relevance)

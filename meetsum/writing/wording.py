@@ -2,9 +2,12 @@
 
 import re
 
-_FILLER = re.compile(r"(?<![\w'-])(?:u+[mh]+|erm?|hmm+|mm+(?:-hmm)?|you know,|I mean,)(?![\w'-])[,.…]?\s*", re.IGNORECASE)
+_FILLER = re.compile(
+    r"(?<![\w'-])(?:[Uu]+[mh]+|[Ee]rm?|[Hh]mm+|(?<!\d )[Mm]m+(?:-hmm)?"
+    r"|(?<!\w )(?:[Yy]ou know|I mean),)(?![\w'-])[,.]?\s*"
+)
 _REPEAT = re.compile(r"\b((?:[^\W\d]+(?:'\w+)? ){0,2}[^\W\d]+(?:'\w+)?)(?:,? \1(?![\w']))+", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"\b[a-z]{1,5}- ")
+_BROKEN_WORD = re.compile(r"\b[a-z]{1,5}- (?!and |or )")
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
 _ENDING = re.compile(r"(?:(?<=..)(?:ies|ied|ing|ed|es|ly|[sey]))$")
 
@@ -22,10 +25,10 @@ FUNCTION_WORDS = frozenset(
     """a about after again all also an and any are as at be because been before being both but by can cannot could d
     did didn do does doesn don done down each for from get go going gonna got had has have he her here him his how i
     if in into is isn it its just kind know like ll m may me mean might more much must my no not now of off oh ok okay
-    on one only onto or other our out over per re really right s said say shall she should since so some still such sure
-    t than that the their them then there these they thing things think this those to too under until up us ve very
-    via was we well were what when where whether which while who whose why will with within without won would yeah yes
-    yet you your""".split()
+    on one only onto or other our out over per re really right s said say shall she should since so some still such
+    sure t than that the their them then there these they thing things think this those to too under until up us ve
+    very via was we well were what when where whether which while who whose why will with within without won would
+    yeah yes yet you your""".split()
 )
 
 

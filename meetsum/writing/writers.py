@@ -7,6 +7,7 @@ from meetsum.writing.chat import ChatWriter
 from meetsum.writing.requests import Writer
 from meetsum.writing.tuned import TunedWriter
 
+BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own small model
 # Apache-2.0 models, the best first, each with the GiB that its 16-bit weights and one batch should need.
 GPU_WRITERS = (
     ("Qwen/Qwen3-32B", 70),
@@ -23,7 +24,7 @@ def choose_writer(settings: Settings) -> tuple[Writer, str]:
 
         server = ServerWriter(settings.writer_url, settings.writer)
         return server, server.label
-    if name := settings.writer or best_that_fits(_gpu_memory_gib()):
+    if settings.writer != BUILT_IN and (name := settings.writer or best_that_fits(_gpu_memory_gib())):
         chat = ChatWriter(name, settings.models)
         return chat, chat.label
     return TunedWriter(settings.models), f"{table.WRITER.label}+{adapter.revision('writer')}"

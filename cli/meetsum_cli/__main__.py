@@ -1,0 +1,3 @@
+from meetsum_cli import main
+
+main()

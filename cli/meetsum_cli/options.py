@@ -1,0 +1,103 @@
+"""The options that commands share, and how they become `Settings`."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from meetsum.errors import SettingsError
+from meetsum.meeting import Span
+from meetsum.settings import Diarizer, Length, Settings
+from meetsum.text import parse_time, read_terms
+from meetsum_cli.config import config_option
+
+AnyPath = click.Path(path_type=Path, readable=False)  # what is wrong with a file is the library's to say
+Command = Callable[..., None]
+
+source_argument = click.argument("source", type=AnyPath)
+models_option = click.option(
+    "--models", type=AnyPath, envvar="MEETSUM_MODELS", metavar="DIR", help="Look for models in this folder first."
+)
+asr_option = click.option(
+    "--asr", metavar="MODEL", help="Whisper size, hub repository or faster-whisper folder.  [default: small]"
+)
+output_option = click.option(
+    "-o", "--out", type=AnyPath, metavar="DIR", help="Where to write.  [default: SOURCE's name + '-minutes', here]"
+)
+
+
+def default_out(source: Path) -> Path:
+    return Path(f"{source.stem}-minutes")
+
+
+def _span(text: str) -> Span:
+    start, dash, end = text.replace("–", "-").partition("-")
+    if not dash:
+        raise SettingsError(f"--omit {text}: give a start and an end, as in 12:00-14:30.")
+    return Span(parse_time(start), parse_time(end))
+
+
+def _name(text: str) -> tuple[str, str]:
+    label, equals, name = text.partition("=")
+    if not equals:
+        raise SettingsError(f'--name {text}: write it like "Speaker 1=Ana".')
+    return label, name
+
+
+_PARSERS: dict[str, Callable[[Any], Any]] = {
+    "date": lambda moment: moment.date(),
+    "language": str.lower,
+    "output_language": str.lower,
+    "names": lambda texts: dict(map(_name, texts)),
+    "vocabulary": lambda texts: tuple(term for text in texts for term in read_terms(text)),
+    "start": parse_time,
+    "end": parse_time,
+    "omit": lambda texts: tuple(map(_span, texts)),
+}
+
+SPEECH_OPTIONS = [
+    click.option("--title", help="The meeting's title.  [default: from the source]"),
+    click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of the meeting."),
+    click.option("--language", metavar="CODE", help="The language spoken, such as de.  [default: detected]"),
+    click.option("--speakers", type=int, metavar="N", help="How many people speak.  [default: detected]"),
+    click.option("--name", "names", multiple=True, metavar="OLD=NEW", help='Name a speaker: "Speaker 1=Ana".'),
+    click.option("--vocabulary", multiple=True, metavar="TERMS|FILE", help="Names and jargon, with commas between."),
+    click.option("--agenda", type=AnyPath, metavar="FILE", help="A text file with an item on each line."),
+    click.option("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
+    click.option("--to", "end", metavar="TIME", help="Leave out all after this."),
+    click.option("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
+    asr_option,
+    click.option("--diarizer", type=click.Choice(get_args(Diarizer)), help="Who spoke when.  [default: fast]"),
+    models_option,
+    click.option("--cache/--no-cache", default=True, help="Reuse and keep the results of slow stages."),
+    config_option,
+]
+WRITING_OPTIONS = [
+    click.option("--length", type=click.Choice(get_args(Length)), help="Of summary and topics.  [default: medium]"),
+    click.option("--focus", metavar="SUBJECT", help='What summary and points should favour, such as "budget".'),
+    click.option("--output-language", metavar="CODE", help="The minutes' language; needs a writer that knows it."),
+    click.option("--writer", metavar="MODEL", help="A transformers chat model, or the model of --writer-url."),
+    click.option("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
+    click.option("--geometry", type=AnyPath, metavar="FILE", help="Microphone positions of an array, as JSON."),
+]
+
+
+def settings_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Add these options to a command, which gets them as one `settings`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(source: Path, out: Path | None, **given: Any) -> None:
+            values = {
+                key: _PARSERS.get(key, lambda same: same)(value) for key, value in given.items() if value is not None
+            }
+            command(source, out or default_out(source), Settings(**values))
+
+        decorated: Command = run
+        for option in reversed([source_argument, output_option, *options]):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,28 @@
+"""meetsum transcribe"""
+
+from pathlib import Path
+
+import click
+
+import meetsum
+from meetsum_cli.display import progress_bars, show
+from meetsum_cli.options import SPEECH_OPTIONS, settings_options
+
+
+@click.command()
+@settings_options(*SPEECH_OPTIONS)
+def transcribe(source: Path, out: Path, settings: meetsum.Settings) -> None:
+    """Write who said what, and when.
+
+    The files are transcript.json, transcript.vtt and speakers.rttm.
+
+    \b
+    Example:
+      meetsum transcribe interview.m4a -o interview --speakers 2 --vocabulary "Okonkwo, Kubernetes"
+    """
+    from meetsum.render import TRANSCRIPT_FILES, check_folder
+
+    check_folder(out, [source], TRANSCRIPT_FILES)
+    with progress_bars() as progress:
+        meeting = meetsum.transcribe(source, settings, progress)
+    show(meetsum.save(meeting, out, source), meeting.notes)

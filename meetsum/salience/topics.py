@@ -1,0 +1,55 @@
+"""Cut a meeting into topics, where the wording says that one begins and the vocabulary shifts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log, sqrt
+
+import numpy as np
+
+from meetsum.meeting import Turn
+from meetsum.salience.erol import terms
+
+SHORTEST = 2.0  # times the square root of the meeting's length in words: longer meetings have longer topics
+REACH = 5.0  # the words compared on each side of a turn, in the same unit
+SHIFT_WEIGHT = 0.1
+MIN_SCORE = 0.5
+
+
+def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
+    """Return each topic's turns, given each turn's probability of opening one (all 0 if that is unknown)."""
+    said = [terms(turn.text) for turn in turns]
+    edges = np.cumsum([0, *map(len, said)])
+    unit = sqrt(edges[-1])
+    shifts = _shifts(said, edges, REACH * unit)
+    standard = (shifts - shifts.mean()) / (shifts.std() + 1e-9)
+    scores = openings + SHIFT_WEIGHT * standard if openings.any() else 0.4 * standard
+    shortest = max(25.0, SHORTEST * unit * (1 if openings.any() else 3))
+    starts = [0, len(turns)]
+    for turn in np.argsort(-scores, kind="stable").tolist():
+        if scores[turn] >= MIN_SCORE and np.abs(edges[starts] - edges[turn]).min() >= shortest:
+            starts.append(turn)
+    starts.sort()
+    return [range(first, after) for first, after in pairwise(starts)]
+
+
+def _shifts(said: list[list[str]], edges: np.ndarray, reach: float) -> np.ndarray:
+    """Measure how unlike the words before and after each turn's start are, as in TextTiling (Hearst 1997)."""
+    blocks = {(int(edge // (reach + 1)), term) for edge, turn in zip(edges, said, strict=False) for term in turn}
+    spread = Counter(term for _, term in blocks)
+    most = edges[-1] // (reach + 1) + 2
+    rarity = {term: log(most / count) for term, count in spread.items()}
+
+    def vector(turns: list[list[str]]) -> dict[str, float]:
+        counts = Counter(term for turn in turns for term in turn)
+        weights = {term: sqrt(count) * rarity[term] for term, count in counts.items()}
+        length = sqrt(sum(weight**2 for weight in weights.values()))
+        return {term: weight / length for term, weight in weights.items()}
+
+    firsts, lasts = np.searchsorted(edges, edges - reach), np.searchsorted(edges, edges + reach)
+    likeness = np.full(len(said), np.nan)
+    for turn in range(1, len(said)):
+        if reach / 2 <= edges[turn] <= edges[-1] - reach / 2:
+            before, after = vector(said[firsts[turn] : turn]), vector(said[turn : lasts[turn]])
+            likeness[turn] = sum(weight * after.get(term, 0) for term, weight in before.items())
+    return -np.nan_to_num(likeness, nan=np.nanmean(likeness) if np.isfinite(likeness).any() else 0)

@@ -1,0 +1,71 @@
+"""The quick part of writing: put names, dates and ids into a draft."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+from meetsum.meeting import Meeting
+from meetsum.minutes import Action, Decision, Item, Minutes, Topic
+from meetsum.writing.dates import due_date
+from meetsum.writing.lines import Draft, Line, mentioned, with_names
+from meetsum.writing.wording import as_sentence
+
+_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
+
+
+def finish(draft: Draft, meeting: Meeting) -> Minutes:
+    turns = meeting.turns
+
+    def common(line: Line) -> dict[str, Any]:
+        text = with_names(line.text, lambda index: turns[index].speaker or "someone")
+        return {"text": as_sentence(text), "evidence": tuple(turns[i].id for i in line.evidence), "quoted": line.quoted}
+
+    def action(line: Line) -> Action:
+        date = due_date(line.due, meeting.date) if line.due and meeting.date else None
+        return Action(**common(line), owner=_owner(line.owner, meeting), due=line.due, due_date=date)
+
+    def items(task: str) -> list[Line]:
+        return [line for line in draft.items if line.task == task]
+
+    return Minutes(
+        **{field.name: getattr(meeting, field.name) for field in fields(Meeting)}
+        | {"notes": meeting.notes + draft.notes},
+        summary=tuple(Item(**common(line)) for line in draft.summary),
+        decisions=tuple(Decision(**common(line), status=line.status or "agreed") for line in items("decision")),
+        actions=tuple(map(action, items("action"))),
+        problems=tuple(Item(**common(line)) for line in items("problem")),
+        topics=tuple(
+            Topic(
+                title=topic.title,
+                start=turns[topic.first].start,
+                end=max(turn.end for turn in turns[topic.first : topic.last + 1]),
+                points=tuple(Item(**common(line)) for line in topic.points),
+                contested=topic.contested,
+            )
+            for topic in draft.topics
+        ),
+        next_meeting=next((Item(**common(line)) for line in reversed(items("next"))), None),
+        links=_links(meeting),
+    )
+
+
+def _owner(owner: str | None, meeting: Meeting) -> str | None:
+    """Name whoever spoke, or complete a first name that only one participant has."""
+    if not owner:
+        return None
+    if speakers := mentioned(owner):
+        return meeting.turns[speakers[0]].speaker
+    spoken = set(owner.casefold().split())
+    names = [
+        person.name for person in meeting.participants if spoken <= set(re.split(r"[\s,]+", person.name.casefold()))
+    ]
+    return names[0] if len(names) == 1 else owner[0].upper() + owner[1:]
+
+
+def _links(meeting: Meeting) -> tuple[Item, ...]:
+    links: dict[str, Item] = {}
+    for message in meeting.chat:
+        for found in _ADDRESS.findall(message.text):
+            address = found.rstrip(".,;:!?'" + ")" * ("(" not in found))
+            links.setdefault(address, Item(text=address, evidence=(message.id,)))
+    return tuple(links.values())

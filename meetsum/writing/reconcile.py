@@ -1,0 +1,82 @@
+"""Reconcile: say each item once, and only in its final form."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from meetsum.engines.meaning import Meaning
+from meetsum.writing.excerpts import around
+from meetsum.writing.lines import Line, mentioned, with_names
+from meetsum.writing.requests import Question, Writer
+from meetsum.writing.talk import Talk
+from meetsum.writing.wording import content
+
+SAME = 0.78  # likeness of meaning at which two lines are one item
+SAME_NEARBY = 0.6  # for a request and its answer, or a recap
+NEARBY_TURNS = 4
+RELATED = 0.3
+MIN_REVISION = 0.08
+MIN_OVERTURNS = 0.5
+
+
+def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meaning) -> set[Line]:
+    """Find the decisions and actions that a later turn reverses, corrects or withdraws."""
+    plans = [item for item in items if item.task in ("decision", "action", "next")]
+    later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
+    if not plans:
+        return set()
+    excerpts = [around(talk, turn, "decision", share=0.5) for turn in later]
+    vectors = meaning.embed([with_names(plan.text) for plan in plans])
+    likeness = meaning.embed([" ".join(said.text for said in excerpt) for excerpt in excerpts]) @ vectors.T
+    anchors = np.array([plan.anchor for plan in plans])
+    asked = []
+    for turn, excerpt, row in zip(later, excerpts, likeness, strict=True):
+        rivals = (vectors[anchors == turn] @ vectors.T).max(axis=0, initial=0)
+        suspect = talk.tag("revision")[turn] >= MIN_REVISION
+        related = np.where((anchors < turn) & (suspect | (rivals >= 0.5)), np.maximum(row, rivals), 0)
+        asked += [
+            (plans[index], Question("overturns", excerpt, with_names(plans[index].text)))
+            for index in np.argsort(-related)[:2]
+            if related[index] >= RELATED
+        ]
+    verdicts = writer.judge([question for _, question in asked])
+    return {plan for (plan, _), yes in zip(asked, verdicts, strict=True) if yes >= MIN_OVERTURNS}
+
+
+def merged(lines: Sequence[Line], talk: Talk, meaning: Meaning) -> list[Line]:
+    """Fold each repeat into the best wording of its item, and return the lines in the meeting's order."""
+    ranked = sorted(lines, key=lambda line: (line.quoted, talk.tag("recap")[line.anchor] > 0.5, -line.score))
+    kept: list[tuple[Line, np.ndarray]] = []
+    for line, vector in zip(ranked, meaning.embed([with_names(line.text) for line in ranked]), strict=True):
+        twins = (at for at, (other, its) in enumerate(kept) if _same(line, other, float(vector @ its), talk))
+        if (at := next(twins, None)) is None:
+            kept.append((line, vector))
+        else:
+            kept[at] = (_folded(line, kept[at][0]), kept[at][1])
+    return sorted((line for line, _ in kept), key=lambda line: line.anchor)
+
+
+def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
+    if one.task != other.task:
+        return False
+    if one.anchor == other.anchor:
+        return likeness >= 0.9
+    if one.task == "action" and _different_owners(one, other, talk):
+        return False
+    nearby = abs(one.anchor - other.anchor) <= NEARBY_TURNS or talk.tag("recap")[max(one.anchor, other.anchor)] > 0.3
+    ours, theirs = content(with_names(one.text)), content(with_names(other.text))
+    shared = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
+    return likeness >= SAME or (nearby and (likeness >= SAME_NEARBY or shared >= 0.7))
+
+
+def _different_owners(one: Line, other: Line, talk: Talk) -> bool:
+    """Two people who each say that they will do a thing have two tasks."""
+    owners = [mentioned(line.owner or "") for line in (one, other)]
+    return all(owners) and talk.speakers[owners[0][0]] != talk.speakers[owners[1][0]]
+
+
+def _folded(repeat: Line, line: Line) -> Line:
+    adds = (repeat.owner and not line.owner) or (repeat.due and not line.due)
+    evidence = tuple(dict.fromkeys(line.evidence + (repeat.evidence if adds else repeat.evidence[:1])))
+    return replace(line, evidence=evidence, owner=line.owner or repeat.owner, due=line.due or repeat.due)

@@ -1,0 +1,26 @@
+"""Spot: mark the turns that may hold an item, a point or a new topic."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from meetsum.engines.spotter import TAGS, Spotter
+from meetsum.meeting import Meeting, Turn
+from meetsum.progress import Advance
+from meetsum.writing.talk import Talk
+from meetsum.writing.wording import tidy
+
+
+def spot(turns: Sequence[Turn], models: Path | None, advance: Advance) -> np.ndarray:
+    """Return each English turn's probability for each of the spotter's tags."""
+    return Spotter(models).tag([turn.speaker for turn in turns], [tidy(turn.text) for turn in turns], advance)
+
+
+def talk_of(meeting: Meeting, tags: np.ndarray | None) -> Talk:
+    """Without tags, as in languages that the spotter cannot read, salience stands in for them."""
+    salience = np.array([turn.salience or 0.0 for turn in meeting.turns])
+    if tags is None:
+        tags = np.outer(salience**2, [tag not in ("topic", "recap", "revision", "next") for tag in TAGS])
+    texts = [tidy(turn.text) if meeting.in_english else turn.text for turn in meeting.turns]
+    return Talk([turn.speaker for turn in meeting.turns], texts, tags, salience)

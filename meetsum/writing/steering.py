@@ -1,0 +1,52 @@
+"""How the user's agenda and focus bear on the minutes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from meetsum.engines.meaning import Meaning
+from meetsum.errors import InputError
+from meetsum.text import read_text
+from meetsum.writing.talk import Talk
+from meetsum.writing.wording import content
+
+MAX_AGENDA_LINES = 500
+MAX_TITLE_WORDS = 12
+MIN_LIKENESS = 0.3
+_BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+(?:\.\d+)*[.)]|\(?[a-z]\)|\d\d?:\d\d(?:\s*[-–]\s*\d\d?:\d\d)?)\s+")
+_ASIDE = re.compile(r"\s*(?:\([^()]*\)|[-–,]\s*\d+ ?min\w*)\s*$")
+
+
+def read_agenda(path: Path) -> list[str]:
+    """Return the lines of a text file; if some are a list, those alone, for the rest are its title and the like."""
+    lines = [line for line in read_text(path).splitlines() if any(map(str.isalpha, line))]
+    if not 0 < len(lines) <= MAX_AGENDA_LINES or any("\0" in line for line in lines):
+        raise InputError(f"{path}: an agenda is a text file of 1 to {MAX_AGENDA_LINES} lines, one item on each.")
+    listed = [line for line in lines if _BULLET.match(line)] or lines
+    return [" ".join(_BULLET.sub("", line).strip("#*_ \t").split()) for line in listed]
+
+
+def agenda_titles(talk: Talk, topics: Sequence[range], agenda: Sequence[str], meaning: Meaning) -> list[str | None]:
+    """Give each agenda item to the one topic that is most like it, if any is."""
+    titles: list[str | None] = [None] * len(topics)
+    items = [title for item in agenda if 0 < len((title := _ASIDE.sub("", item)).split()) <= MAX_TITLE_WORDS]
+    if items:
+        key_turns = [sorted(turns, key=lambda turn: -talk.importance[turn])[:5] for turns in topics]
+        texts = [
+            " ".join(talk.texts[i] for i in [turns[0], *key]) for turns, key in zip(topics, key_turns, strict=True)
+        ]
+        likeness = meaning.embed(texts) @ meaning.embed(items).T
+        for topic, item in zip(*linear_sum_assignment(likeness, maximize=True), strict=True):
+            titles[topic] = items[item] if likeness[topic, item] >= MIN_LIKENESS else None
+    return titles
+
+
+def focused(talk: Talk, focus: str, meaning: Meaning) -> Talk:
+    """Raise the turns that bear on a subject, for points, the summary and the writer's attention."""
+    named = np.array([bool(content(focus) & stems) for stems in talk.stems])
+    likeness = meaning.embed(talk.texts) @ meaning.embed([focus])[0]
+    return replace(talk, relevance=np.maximum(np.clip((likeness - 0.15) / 0.25, 0, 1), named))

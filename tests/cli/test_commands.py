@@ -1,0 +1,154 @@
+"""The command as a user runs it."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+
+COMMAND = [sys.executable, "-m", "meetsum_cli"]
+TALK = "Ana: Good morning, everybody.\nBo: Morning. The van is booked.\n"
+
+
+def run(*arguments, cwd=None, **environment):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, encoding="utf-8")
+
+
+def refusal(done, code=1):
+    assert done.returncode == code, done.stderr
+    assert "Traceback" not in done.stderr and "MEETSUM_DEBUG" not in done.stderr
+    return done.stderr.splitlines()[-1]
+
+
+def test_the_sample_becomes_minutes_and_a_new_name_redoes_nothing(sample, tmp_path):
+    from meetsum.evaluation import evaluate
+
+    arguments = ["summarize", sample / "library.m4a", "-o", tmp_path, "--date", "2026-03-02"]
+    first = run(*arguments)
+    assert first.returncode == 0, first.stderr
+    assert first.stdout.split() == [str(tmp_path / f"minutes.{suffix}") for suffix in ("md", "json", "html")]
+    minutes = json.loads((tmp_path / "minutes.json").read_bytes())
+    jsonschema.validate(minutes, json.loads((sample.parent / "docs/minutes.schema.json").read_bytes()))
+    (scores,) = evaluate(tmp_path / "minutes.json", [sample / "library.truth.json"]).values()
+    assert scores["actions"]["f1"] >= 0.7 and scores["decisions"]["f1"] >= 0.6
+    assert 3 <= len(minutes["summary"]) <= 7
+    assert set(minutes["salience_weights"]) == {"text", "loudness", "pitch", "direction"}
+    assert any(action["due_date"] for action in minutes["actions"])
+
+    second = run(*arguments, *(f"--name=Speaker {number}=Ana {number}" for number in (1, 2, 3)))
+    assert (second.returncode, second.stderr) == (0, "")
+    assert "Ana 2" in (tmp_path / "minutes.md").read_text(encoding="utf-8")
+
+
+def test_omitted_speech_reaches_no_output_and_no_cache(sample, tmp_path):
+    from meetsum import cache
+    from meetsum.evaluation import read_stm
+
+    secret = next(turn for turn in read_stm(sample / "library.stm") if "leaking" in turn.text)
+    spans = ["--from", "5", "--to", f"{secret.end:.0f}", "--omit", f"{secret.start:.1f}-{secret.end + 1:.0f}"]
+    done = run("transcribe", sample / "library.m4a", "-o", tmp_path, "--asr", "tiny", *spans)
+    assert "Left out on request: 0:00–0:05" in done.stderr
+    turns = json.loads((tmp_path / "transcript.json").read_bytes())["turns"]
+    assert turns[0]["start"] >= 5 and turns[-1]["end"] <= secret.start + 0.1
+    assert not any(b"leaking" in path.read_bytes() for path in [*tmp_path.iterdir(), *cache.entries()])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "No such file"), (b"", "empty"), (bytes(range(256)) * 40, "not a recording"), (b"<html><body>Sign in", "")],
+    ids=["missing", "empty", "binary", "web page"],
+)
+def test_a_bad_file_gets_one_line_and_no_output(tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "call.mp4").write_bytes(content)
+    message = refusal(run("transcribe", tmp_path / "call.mp4", "-o", tmp_path / "out"))
+    assert "call.mp4" in message and cause in message
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--omit 5",
+        "--omit 9-3",
+        "--from soon",
+        "--speakers 0",
+        "--name Ana",
+        "--name Cy=Di",
+        "--language German",
+        "--to 1",
+    ],
+)
+def test_a_bad_option_is_a_usage_error(tmp_path, options):
+    (tmp_path / "a.txt").write_text(TALK, encoding="utf-8")
+    assert refusal(run("transcribe", "a.txt", *options.split(), cwd=tmp_path), code=2).startswith("Error: ")
+
+
+def test_a_model_that_cannot_be_fetched_is_named(sample, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        done = run("transcribe", sample / "library.m4a", "--to", 9, "--asr", "no/model", cwd=tmp_path, HF_ENDPOINT=hub)
+    assert "cannot fetch it from no/model" in refusal(done)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on file size")
+def test_a_full_disk_is_named(sample, tmp_path):
+    limited = ["sh", "-c", 'ulimit -f 1000; exec "$@"', "sh", *COMMAND, "transcribe", sample / "library.m4a"]
+    assert "no room" in refusal(subprocess.run(limited, cwd=tmp_path, capture_output=True, encoding="utf-8"))
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends SIGINT")
+def test_ctrl_c_leaves_nothing(sample, tmp_path):
+    command = [*COMMAND, "transcribe", sample / "library.m4a"]
+
+    def listen():  # a test run in the background inherits deafness to it
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=listen
+    ) as process:
+        next(line for line in process.stderr if line.startswith("Recognising"))
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read().strip().startswith("Interrupted")
+    assert process.returncode == 130
+    assert not list(tmp_path.iterdir())
+
+
+def test_options_outrank_the_settings_file(tmp_path):
+    (tmp_path / "a.txt").write_text(TALK, encoding="utf-8")
+    settings = 'title = "From the file"\ndate = 2026-03-02\nlength = "short"\ncache = false\n[name]\nBo = "Bodil"\n'
+    (tmp_path / "meetsum.toml").write_text(settings, encoding="utf-8")
+    assert run("transcribe", "a.txt", "--title", "Given", cwd=tmp_path).returncode == 0
+    meeting = json.loads((tmp_path / "a-minutes" / "transcript.json").read_bytes())
+    assert (meeting["title"], meeting["date"], meeting["turns"][1]["speaker"]) == ("Given", "2026-03-02", "Bodil")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("speekers = 3", "'speekers' is not an option"),
+        ("= 3", "not valid TOML"),
+        ('writer-url = "http://127.0.0.1:1"', "--config"),
+    ],
+)
+def test_a_doubtful_settings_file_is_refused(tmp_path, settings, cause):
+    (tmp_path / "meetsum.toml").write_text(settings, encoding="utf-8")
+    assert cause in refusal(run("summarize", "a.txt", cwd=tmp_path), code=2)
+
+
+def test_models_and_cache_tell_their_state():
+    assert "whisper-small" in run("models").stdout
+    assert "0 results" in run("cache").stdout
+    assert run("cache", "clear").stdout.startswith("Deleted 0")
+
+
+def test_help_loads_no_heavy_library():
+    probe = "import sys, meetsum_cli; print({'numpy', 'torch', 'av', 'pydantic', 'rich'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"

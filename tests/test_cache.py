@@ -1,0 +1,53 @@
+import os
+
+import pytest
+
+from meetsum import cache
+from meetsum.meeting import Speech
+
+
+def unreachable():
+    raise AssertionError("computed again")
+
+
+def test_a_result_comes_back_as_it_was():
+    speech = [Speech(0.5, 2.0, "Speaker 1")]
+    cache.remembered(("a", 1), list[Speech], lambda: speech)
+    assert cache.remembered(("a", 1), list[Speech], unreachable) == speech
+    assert cache.remembered(("a", 2), list[Speech], list) == []
+
+
+def test_a_damaged_entry_is_computed_again():
+    cache.remembered("a", int, lambda: 1)
+    cache.entries()[0].write_bytes(b"{")
+    assert cache.remembered("a", int, lambda: 2) == 2
+
+
+def test_what_was_used_longest_ago_goes_first(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 250)
+    cache.remembered("old", str, lambda: "x" * 100)
+    os.utime(cache.entries()[0], (1, 1))
+    for key in ("new", "newer"):
+        cache.remembered(key, str, lambda: "x" * 100)
+    assert cache.remembered("new", str, unreachable)
+    assert cache.remembered("old", str, lambda: "gone") == "gone"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps a user's folders private by other means")
+def test_it_is_private(tmp_path, monkeypatch):
+    monkeypatch.setenv("MEETSUM_CACHE", str(tmp_path / "new"))
+    cache.remembered("a", int, lambda: 1)
+    assert [path.stat().st_mode & 0o777 for path in (cache.folder(), *cache.entries())] == [0o700, 0o600]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("MEETSUM_CACHE", str(tmp_path / "file" / "cache"))
+    assert cache.remembered("a", int, lambda: 1) == 1
+
+
+def test_clearing_spares_other_files():
+    cache.remembered("a", int, lambda: 1)
+    (cache.folder() / "mine.json").touch()
+    assert cache.clear() == 1
+    assert [path.name for path in cache.folder().iterdir()] == ["mine.json"]
