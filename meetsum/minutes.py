@@ -50,4 +50,5 @@ class Minutes(Meeting):
     topics: tuple[Topic, ...] = ()
     next_meeting: Item | None = None
     links: tuple[Item, ...] = ()  # each text is an http(s) address shared in chat
+    items_sought: bool = True  # false if the writer could only quote, so that empty lists say nothing
     salience_weights: dict[str, float] = field(default_factory=dict)  # part -> its share of each turn's salience

@@ -34,9 +34,15 @@ class Run:
         _check_source(source)
         self._source, self._settings, self._progress = source, settings, progress
         self._is_recording = not transcripts.is_transcript(source)
-        # Read now, so that a slip in either is found before the long work.
+        # Read now, so that a slip in any file is found before a download or the long work.
         self._agenda = read_agenda(settings.agenda) if settings.agenda else []
         self._microphones = sound.read_geometry(settings.geometry) if settings.geometry else None
+        if self._is_recording:
+            from meetsum.media import audio_blocks
+
+            first = next(audio_blocks(source), None)
+            if first is not None and self._microphones is not None:
+                sound.measure_sound([first], self._microphones)
 
     def transcribe(self) -> Meeting:
         settings = self._settings
@@ -117,6 +123,11 @@ class Run:
             raise SettingsError(
                 f"{self._source}: it has no times, so --from, --to and --omit cannot apply. Edit a copy."
             )
+        if late := [span for span in self._settings.omit if span.start >= meeting.duration]:
+            raise SettingsError(
+                f"{self._source}: --omit starts at {clock(late[0].start)}, but the meeting lasts "
+                f"{clock(meeting.duration)}. Times count from its start, as minutes:seconds."
+            )
         meeting = transcripts.without(meeting, spans)
         if not meeting.turns:
             raise SettingsError(f"{self._source}: --from, --to and --omit leave no speech. Widen them.")
@@ -128,7 +139,8 @@ class Run:
         if self._is_recording:
             from meetsum.media import audio_blocks
 
-            blocks = audio_blocks(self._source, self._settings.left_out)
+            advance = partial(self._progress, "Measuring sound")
+            blocks = audio_blocks(self._source, self._settings.left_out, advance=advance)
             tracks = sound.sound_tracks(sound.measure_sound(blocks, self._microphones), meeting.turns)
         turns, weights = salience.score_turns(meeting.turns, tracks)
         return [(turn.salience, turn.salience_parts) for turn in turns], weights
@@ -143,8 +155,14 @@ class Run:
     def _audio_key(self) -> object:
         return self._settings.cache and (cache.digest(self._source), self._settings.left_out)
 
+    @cached_property
+    def _own_models(self) -> object:
+        """The user may replace the weights in their folder, under the same name."""
+        files = sorted(self._settings.models.glob("*/**/*.*")) if self._settings.models else []
+        return [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files if file.is_file()]
+
     def _cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
-        return cache.remembered(key, kind, compute) if self._settings.cache else compute()
+        return cache.remembered((key, self._own_models), kind, compute) if self._settings.cache else compute()
 
 
 def _check_source(source: Path) -> None:

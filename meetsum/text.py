@@ -1,6 +1,8 @@
 """Text files, and times as people write them."""
 
+import os
 import re
+import unicodedata
 from pathlib import Path
 
 from meetsum.errors import InputError, SettingsError
@@ -9,6 +11,11 @@ MAX_TEXT_MB = 50
 
 # The first that fits wins: left to rank encodings by itself, the detector misreads short files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_TIME_OF_DAY = r"\d\d?:\d\d(?: ?[AaPp]\.?[Mm]\.?)?"
+_MARKERS = re.compile(
+    r"^(?:\s*(?:(?:[-*•–·]|#+|\[[ xX]\]|\d+(?:\.\d+)+\.?|\(?(?:\d+|[A-Za-z]|[IVXivx]+)[.)]"
+    rf"|{_TIME_OF_DAY}(?:\s*[-–]\s*{_TIME_OF_DAY})?)\s|\d+[.)](?=[A-Z])))*"
+)
 _NUMBER = r"\d{1,9}(?:\.\d+)?"
 _ON_A_CLOCK = re.compile(r"(?:(\d{1,4}):(?=[0-5]?\d:))?(\d{1,6}):([0-5]?\d(?:\.\d+)?)")
 _WITH_UNITS = re.compile(rf"(?:({_NUMBER}) ?h ?)?(?:({_NUMBER}) ?m(?:in)? ?)?(?:({_NUMBER}) ?s?)?")
@@ -31,12 +38,26 @@ def read_text(path: Path) -> str:
     return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
 
 
+def read_list(path: Path) -> list[str]:
+    """Read the lines of a list that someone typed, without their bullets, numbers or times of day."""
+    text = unicodedata.normalize("NFC", read_text(path))
+    if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
+        raise InputError(f"{path}: This is not plain text. Save it as a .txt file, with one item on each line.")
+    lines = [_MARKERS.sub("", line).strip("*_ \t") for line in text.splitlines()]
+    if not any(map(str.isalnum, "".join(lines))):
+        raise InputError(f"{path}: This list is empty. Put one item on each line.")
+    return [line for line in lines if any(map(str.isalnum, line))]
+
+
 def read_terms(given: str) -> list[str]:
     """Read terms from the text itself, or from the file that it names: on lines, or between commas."""
-    is_file = len(given) < 250 and (Path(given).is_file() or re.fullmatch(r"(?i)[^,]*\.(?:txt|csv|tsv)", given))
-    text = read_text(Path(given)) if is_file else given
-    terms = (" ".join(term.split()).strip('"') for line in text.splitlines() for term in re.split(r"[,;\t]", line))
+    lines = read_list(Path(given)) if names_a_file(given) else [given]
+    terms = (" ".join(term.split()).strip('"') for line in lines for term in re.split(r"[,;\t]", line))
     return list(dict.fromkeys(term for term in terms if any(map(str.isalnum, term))))
+
+
+def names_a_file(given: str) -> bool:
+    return os.path.isfile(given) or bool(re.fullmatch(r"(?i)[^,]*\.(?:txt|[ct]sv|md|list|xlsx|docx|rtf)", given))  # noqa: PTH113 (a long list is no error)
 
 
 def parse_time(text: str) -> float:

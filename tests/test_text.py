@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.errors import InputError, SettingsError
-from meetsum.text import MAX_TEXT_MB, clock, parse_time, read_text
+from meetsum.text import MAX_TEXT_MB, clock, parse_time, read_list, read_terms, read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -61,3 +61,33 @@ def test_clock_shows_hours_only_when_needed():
 @given(st.integers(0, 500_000))
 def test_a_clock_time_reads_back(seconds):
     assert parse_time(clock(seconds)) == seconds
+
+
+def test_a_typed_list_loses_only_its_markers(tmp_path):
+    lines = [
+        "## Budget",
+        "II. Roof",
+        "a) Hall",
+        "1.1 Van",
+        "2.Hiring",
+        "9:00 AM - 9:30 AM Welcome",
+        "- [ ] Q3",
+        "3D printer",
+    ]
+    (tmp_path / "a.txt").write_text("\r\n\r\n".join(lines), encoding="utf-16")
+    assert read_list(tmp_path / "a.txt") == ["Budget", "Roof", "Hall", "Van", "Hiring", "Welcome", "Q3", "3D printer"]
+
+
+def test_terms_come_from_the_text_or_from_its_file(tmp_path):
+    (tmp_path / "terms").write_text("- Node.js\nAna Ruiz; Helm,\n", encoding="utf-8")
+    assert (
+        read_terms(str(tmp_path / "terms")) == read_terms("Node.js, Ana Ruiz,Helm") == ["Node.js", "Ana Ruiz", "Helm"]
+    )
+
+
+@pytest.mark.parametrize("content", [None, b"\n", b"PK\x03\x04\x00\x00terms", b"{\\rtf1 Helm}"])
+def test_a_missing_empty_or_binary_list_is_refused(tmp_path, content):
+    if content:
+        (tmp_path / "terms.md").write_bytes(content)
+    with pytest.raises(InputError, match=r"terms\.md"):
+        read_terms(str(tmp_path / "terms.md"))

@@ -15,7 +15,10 @@ DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 _ANCHOR_TAGS = {
     **dict.fromkeys(DECISIONS, "decision"),
     **{kind: kind for kind in ("action", "problem", "next", "point", "topic")},
-    "gist": "point", "again": "recap", "replaces": "revision", "cancels": "revision",
+    "gist": "point",
+    "again": "recap",
+    "replaces": "revision",
+    "cancels": "revision",
 }
 LINKED = 0.7  # the corpora link every turn that bears on an item, not only the one that settles it
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from meetsum.errors import SettingsError
-from meetsum.text import read_text
+from meetsum.text import names_a_file, read_text
 
 DEFAULT = Path("meetsum.toml")
 _PATHS = ("out", "agenda", "geometry", "models")
@@ -25,18 +25,31 @@ def _load(context: click.Context, _: click.Parameter, named: Path | None) -> Non
         raise SettingsError(f"{path}: it would send the meeting to a server. If you mean that, pass --config {path}.")
     commands = getattr(context.find_root().command, "commands", {}).values()
     options = {flag.lstrip("-"): option for command in commands for option in command.params for flag in option.opts}
+    if "no-cache" in table:
+        table["cache"] = not table.pop("no-cache")
     context.default_map = {}
     for key, value in table.items():
-        if key not in options or not isinstance(options[key], click.Option) or key == "config":
+        if not isinstance(option := options.get(key), click.Option) or key == "config":
             raise SettingsError(f"{path}: {key!r} is not an option. 'meetsum summarize --help' lists them.")
-        values = [f"{old}={new}" for old, new in value.items()] if isinstance(value, dict) else value
-        texts = [
-            str(path.parent / str(v) if key in _PATHS else v)
-            for v in (values if isinstance(values, list) else [values])
-        ]
-        if len(texts) != 1 and not options[key].multiple:
+        texts = [_placed(key, text, path.parent) for text in _texts(value)]
+        if len(texts) != 1 and not option.multiple:
             raise SettingsError(f"{path}: {key!r} takes one value.")
-        context.default_map[options[key].name] = texts if options[key].multiple else texts[0]
+        context.default_map[option.name] = texts if option.multiple else texts[0]
+        try:
+            option.type_cast_value(context, context.default_map[option.name])
+        except click.BadParameter as error:
+            raise SettingsError(f"{path}: {key}: {error.message}") from error
+
+
+def _texts(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return [f"{old}={new}" for old, new in value.items()]
+    return [str(one) for one in (value if isinstance(value, list) else [value])]
+
+
+def _placed(key: str, text: str, folder: Path) -> str:
+    is_path = key in _PATHS or (key == "vocabulary" and "," not in text and names_a_file(str(folder / text)))
+    return str(folder / Path(text).expanduser()) if is_path else text
 
 
 config_option = click.option(

@@ -54,7 +54,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "vocabulary": lambda texts: tuple(term for text in texts for term in read_terms(text)),
     "start": parse_time,
     "end": parse_time,
-    "omit": lambda texts: tuple(map(_span, texts)),
+    "omit": lambda texts: tuple(sorted(map(_span, texts))),
 }
 
 SPEECH_OPTIONS = [
@@ -90,6 +90,8 @@ def settings_options(*options: Callable[[Command], Command]) -> Callable[[Comman
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(source: Path, out: Path | None, **given: Any) -> None:
+            # Unlike other options, a span to leave out is never overridden.
+            given["omit"] = {*given["omit"], *(click.get_current_context().default_map or {}).get("omit", ())}
             values = {
                 key: _PARSERS.get(key, lambda same: same)(value) for key, value in given.items() if value is not None
             }

@@ -1,18 +1,30 @@
 """What this machine computes fastest with."""
 
-import os
+import logging
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+log = logging.getLogger(__name__)
 
+
+@cache
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    from joblib import cpu_count
+
+    return int(cpu_count(only_physical_cores=True))  # it heeds affinity and a container's quota
 
 
+@cache
 def torch_device() -> str:
     import torch
 
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    torch.set_num_threads(min(cores(), torch.get_num_threads()))
+    try:
+        return "cuda" if torch.cuda.is_available() and torch.ones(2, device="cuda").sum().item() else "cpu"
+    except RuntimeError:  # a card too new or too old for this build of torch, or one that is full
+        log.warning("torch cannot use this GPU; working on the processor.")
+        return "cpu"
 
 
 def has_bfloat16() -> bool:

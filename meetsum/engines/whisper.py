@@ -21,6 +21,7 @@ from meetsum.errors import ModelError
 from meetsum.meeting import SAMPLE_RATE, Word
 
 WINDOW_S = 30.0
+MAX_TOKENS = 215  # decoding stops just after this, at about half of the context of 448
 _THREADS_PER_WORKER = 4
 
 log = logging.getLogger(__name__)

@@ -39,7 +39,7 @@ class Audio:
 def load_audio(path: Path, omitted: Sequence[Span] = (), advance: Advance = ignore) -> Iterator[Audio]:
     report, count = Report(), 0
     with tempfile.TemporaryFile(buffering=0) as file:
-        for block in audio_blocks(path, omitted, report):
+        for block in audio_blocks(path, omitted, report, advance):
             try:
                 np.clip(to_mono(block), -100, 100).astype(_STORED).tofile(file)
             except OSError as error:
@@ -48,7 +48,6 @@ def load_audio(path: Path, omitted: Sequence[Span] = (), advance: Advance = igno
                     "Free some disk space."
                 ) from error
             count += block.shape[1]
-            advance(count / SAMPLE_RATE, report.declared_s or 0)
         if not count:
             raise InputError(f"{path}: it holds no sound that can be decoded. It may be damaged or cut short.")
         yield Audio(file, count / SAMPLE_RATE, _notes(report, count / SAMPLE_RATE))

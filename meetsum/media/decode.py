@@ -11,6 +11,7 @@ import numpy as np
 
 from meetsum.errors import InputError
 from meetsum.meeting import SAMPLE_RATE, Span
+from meetsum.progress import Advance, ignore
 
 BLOCK_SAMPLES = 30 * SAMPLE_RATE
 MAX_HOURS = 24
@@ -27,7 +28,9 @@ class Report:
     damaged: bool = False
 
 
-def audio_blocks(path: Path, omitted: Sequence[Span] = (), report: Report | None = None) -> Iterator[np.ndarray]:
+def audio_blocks(
+    path: Path, omitted: Sequence[Span] = (), report: Report | None = None, advance: Advance = ignore
+) -> Iterator[np.ndarray]:
     """Yield float32 (channels, samples) blocks. Several audio streams are mixed; omitted spans are zeros."""
     report = report or Report()
     with _open(path) as container:
@@ -47,6 +50,7 @@ def audio_blocks(path: Path, omitted: Sequence[Span] = (), report: Report | None
             start, end = np.clip(np.array([span.start, span.end]) * SAMPLE_RATE - first, 0, BLOCK_SAMPLES)
             block[:, int(start) : int(np.ceil(end))] = 0
         yield block
+        advance((first + block.shape[1]) / SAMPLE_RATE, report.declared_s or 0)
 
 
 def to_mono(block: np.ndarray) -> np.ndarray:

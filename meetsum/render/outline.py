@@ -51,8 +51,8 @@ def outline_of(minutes: Minutes) -> Outline:
     topics = [Section(topic.title, lines(*topic.points), _remark(topic, minutes.timed)) for topic in minutes.topics]
     sections = [
         Section("Summary", lines(*minutes.summary)),
-        Section("Decisions", lines(*minutes.decisions), if_empty="No decisions were recorded."),
-        Section("Actions", lines(*minutes.actions), if_empty="No actions were recorded."),
+        Section("Decisions", lines(*minutes.decisions), if_empty="No decisions were recorded." * minutes.items_sought),
+        Section("Actions", lines(*minutes.actions), if_empty="No actions were recorded." * minutes.items_sought),
         Section("Open problems", lines(*minutes.problems)),
         Section("Topics", parts=tuple(topics)),
         Section("Next meeting", lines(minutes.next_meeting)),

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-import regex
 
 from meetsum.meeting import Span, Track, Turn
+from meetsum.terms import terms
 
 # Set by hand: there is no corpus at hand with both sound and marked turns to fit them on.
 WEIGHTS = {"text": 0.6, "loudness": 0.15, "direction": 0.15, "pitch": 0.1}
@@ -20,9 +19,6 @@ WINDOW_S = 10.0
 DOCUMENT_S = 60.0
 CONTEXT_SHARE = 0.1  # of a turn's text score, from the talk around it
 NEUTRAL = 0.5
-
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_RUNS = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)?)")
 
 
 def score_turns(turns: Sequence[Turn], tracks: Mapping[str, Track]) -> tuple[tuple[Turn, ...], dict[str, float]]:
@@ -47,14 +43,6 @@ def score_turns(turns: Sequence[Turn], tracks: Mapping[str, Track]) -> tuple[tup
         for index, turn in enumerate(turns)
     )
     return scored, weights
-
-
-def terms(text: str) -> list[str]:
-    """Split into words, or into pairs of characters in scripts that are written without spaces."""
-    found: list[str] = []
-    for unspaced, word in _RUNS.findall(unicodedata.normalize("NFKC", text).casefold()):
-        found += [word] if word else [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
-    return found
 
 
 def _text_scores(turns: Sequence[Turn]) -> np.ndarray:

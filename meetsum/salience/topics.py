@@ -8,7 +8,7 @@ from math import log, sqrt
 import numpy as np
 
 from meetsum.meeting import Turn
-from meetsum.salience.erol import terms
+from meetsum.terms import terms
 
 SHORTEST = 2.0  # times the square root of the meeting's length in words: longer meetings have longer topics
 REACH = 5.0  # the words compared on each side of a turn, in the same unit

@@ -15,7 +15,8 @@ from meetsum.speech.timeline import label_speakers, lay_out
 
 def diarize(audio: Samples, settings: Settings, advance: Advance = ignore) -> list[Speech]:
     if settings.diarizer == "pyannote":
-        return label_speakers(pyannote_spans(audio, settings.speakers, settings.models))
+        advance(0, 0)
+        return label_speakers(pyannote_spans(audio, settings.speakers, settings.models, advance))
     voices = find_voices(audio, Segmenter(settings.models), load_voice_encoder(settings.models), advance)
     return lay_out(voices, cluster(voices, settings.speakers), audio.duration)
 

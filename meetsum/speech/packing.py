@@ -35,9 +35,18 @@ class Window:
 
 def pack(speech: Sequence[Span], audio: Samples, window_s: float) -> Iterator[Window]:
     padded = (Span(max(0, span.start - MARGIN_S), min(audio.duration, span.end + MARGIN_S)) for span in speech)
+    return _fill(merge_spans(padded), audio, window_s)
+
+
+def smaller(window: Window, audio: Samples) -> Iterator[Window]:
+    """Cut a window that holds more words than the decoder can write at once."""
+    return _fill(window.pieces, audio, max(SEARCH_S + 1, 0.62 * window.duration))
+
+
+def _fill(spans: Sequence[Span], audio: Samples, window_s: float) -> Iterator[Window]:
     pieces: list[Span] = []
     room = window_s
-    for span in merge_spans(padded):
+    for span in spans:
         while span.duration > room:
             if room > SEARCH_S:
                 cut = _quietest(Span(span.start + room - SEARCH_S, span.start + room), audio)

@@ -3,21 +3,21 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from meetsum.engines.whisper import WINDOW_S, Guess, Whisper, label
+from meetsum.engines.whisper import MAX_TOKENS, WINDOW_S, Guess, Whisper, label
 from meetsum.errors import SettingsError
 from meetsum.meeting import SAMPLE_RATE, Samples, Span, Word
 from meetsum.progress import Advance, ignore
 from meetsum.settings import Settings
-from meetsum.speech.packing import Window, pack
+from meetsum.speech.packing import Window, pack, smaller
 
 MAX_COMPRESSION = 2.4  # text that packs tighter than this is a loop
 MIN_CONFIDENCE = -1.0
 MAX_NO_SPEECH = 0.6
 MIN_LETTERS_PER_S = 3  # speech has about 15; far fewer means that the decoder stopped early
+MIN_WINDOW_S = 8.0
 MAX_WORD_S = 1.2  # alignment hands a pause to the word after it
 
 
@@ -43,8 +43,13 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
     def hear(batch: Sequence[Window]) -> list[Word]:
         encoded = [probes.pop(window) if window in probes else encode(window) for window in batch]
         guesses = model.decode(np.concatenate(encoded), language, hint)
-        heard = map(partial(_words, model, language), batch, encoded, guesses)
-        return [word for words in heard for word in words]
+        return [word for parts in zip(batch, encoded, guesses, strict=True) for word in words_in(*parts)]
+
+    def words_in(window: Window, encoded: np.ndarray, guess: Guess) -> list[Word]:
+        # Hindi or Tamil needs up to twice the tokens that the decoder has for a window. Loops end here too.
+        if len(guess.tokens) >= MAX_TOKENS and window.duration > MIN_WINDOW_S:
+            return hear(list(smaller(window, audio)))
+        return _words(model, language, window, encoded, guess)
 
     with model.pool() as pool:
         # The language is judged from all over the meeting, since greetings are often in another.

@@ -8,9 +8,9 @@ from itertools import groupby
 import numpy as np
 
 from meetsum.meeting import MAX_TURN_S, Span, Speech, Turn, Word, merge_spans
+from meetsum.terms import SENTENCE_ENDS
 
 MAX_PAUSE_S = 2.0
-SENTENCE_ENDS = tuple(".?!。？！…")
 # What a change of speaker costs, in seconds of contrary evidence: people seldom swap in mid-sentence.
 CHANGE_IN_SENTENCE = 0.7
 CHANGE_AT_BREAK = 0.02

@@ -20,7 +20,10 @@ _IRREGULAR = {
     "found": "find", "left": "leave", "lost": "lose", "paid": "pay", "rung": "ring", "sent": "send", "sold": "sell",
     "sought": "seek", "spent": "spend", "taught": "teach", "told": "tell", "written": "write", "broken": "break",
 }  # fmt: skip
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
+_SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
+_FIGURES = NUMBER_WORDS | DATE_WORDS | {"one", "first", "second"}
+_SIGNS = {"£": "pound|quid", "$": "dollar|buck", "€": "euro", "%": "per ?cent"}
+OWNER_REACH = 3  # turns from the marked one, within which someone who answers a request speaks
 
 
 def grounded(entry: Entry, request: Request, score: float) -> Line | None:
@@ -33,13 +36,17 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     unsaid = _unsaid(text, excerpt)
     if len(text.split()) > MAX_WORDS or len(wanted) < MIN_CONTENT_WORDS or len(unsaid) > (len(wanted) + 2) // 6:
         return None
-    if not _facts(text) <= _spoken(excerpt) or _stutters(text):
+    if not facts(text) <= _spoken(excerpt) or _stutters(text) or _has_unsaid_sign(text, excerpt):
         return None
-    owner, due = _owner(entry.owner, excerpt), _due(entry.due, excerpt)
+    # Any first word has a capital, so it may be a name; only an action starts with a verb of the writer's choice.
+    if request.task != "action" and _unsaid(LABEL.sub("the", entry.text).partition(" ")[0], excerpt):
+        return None
+    owner, dated = _owner(entry.owner, excerpt), _dated(entry.due, excerpt)
+    due = entry.due if dated else None
     title = entry.title if entry.title and _fits_as_title(entry.title, excerpt) else None
     worded = with_mentions(as_sentence(entry.text), excerpt)
     owner = owner and with_mentions(owner, excerpt)
-    evidence = _evidence(f"{text} {due or ''} {owner or ''}", excerpt) + mentioned(f"{worded} {owner or ''}")
+    evidence = _evidence(f"{text} {owner or ''}", excerpt) + dated + mentioned(f"{worded} {owner or ''}")
     return Line(request.task, worded, tuple(dict.fromkeys(evidence)), score, entry.status, owner, due, title)
 
 
@@ -52,12 +59,15 @@ def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
     alone = (said,)
     owner = _owner(entry.owner, alone)
     owner = owner and with_mentions(owner, alone)
-    return replace(line, task=request.task, status=entry.status, owner=owner, due=_due(entry.due, alone))
+    return replace(
+        line, task=request.task, status=entry.status, owner=owner, due=entry.due if _dated(entry.due, alone) else None
+    )
 
 
 def quotation(said: Said, subject: set[str], score: float) -> Line:
-    sentences = [sentence for sentence in _SENTENCE_END.split(said.text.replace("\ue000", "")) if sentence] or [""]
-    best = max(sentences, key=lambda sentence: (len(content(sentence) & subject), len(sentence)))
+    best = said.text.replace("\ue000", "")
+    if len(best.split()) > MAX_QUOTE_WORDS:  # a short turn stays whole, as its next sentence may take this one back
+        best = max(_SENTENCE_END.split(best), key=lambda sentence: (len(content(sentence) & subject), len(sentence)))
     parts = best.split()
     text = " ".join(parts[:MAX_QUOTE_WORDS]) + " …" * (len(parts) > MAX_QUOTE_WORDS)
     return Line("point", as_sentence(text), (said.index,), score, quoted=True)
@@ -73,13 +83,16 @@ def _unsaid(text: str, excerpt: Excerpt) -> set[str]:
     return written - said - MINUTES_WORDS
 
 
-def _facts(text: str) -> set[str]:
+def facts(text: str) -> set[str]:
     """Return the names, numbers and dates, which must have been said to the letter."""
-    names = [word for word in re.findall(r"(?<=[^.!?] )[^\W\d_]+", " ".join(text.split())) if not word.islower()]
-    # Any first word has a capital, so there a name is told by the verb after it.
-    names += re.findall(r"^\s*([^\W\d_]+)(?='s | (?:will|is|was|has|had|can|cannot|should|must)\b)", text)
-    figures = [word for word in words(text) if word[0].isdigit() or word in NUMBER_WORDS or word in DATE_WORDS]
-    return {word.lower() for word in names + figures} - FUNCTION_WORDS
+    names = [word for word in re.findall(r"(?<=[^.!?] )[^\W\d_]+", " ".join(text.split())) if word != word.lower()]
+    figures = [word for word in words(text) if word[0].isdigit() or word in _FIGURES]
+    return {*words(" ".join(names)), *figures} - {"i"}
+
+
+def _has_unsaid_sign(text: str, excerpt: Excerpt) -> bool:
+    spoken = " ".join(said.text for said in excerpt).lower()
+    return any(sign in text and sign not in spoken and not re.search(word, spoken) for sign, word in _SIGNS.items())
 
 
 def _stutters(text: str) -> bool:
@@ -89,20 +102,23 @@ def _stutters(text: str) -> bool:
 
 
 def _fits_as_title(title: str, excerpt: Excerpt) -> bool:
-    return len(_unsaid(title, excerpt)) < len(content(title)) and _facts(title) <= _spoken(excerpt)
+    return len(_unsaid(title, excerpt)) < len(content(title)) and facts(title) <= _spoken(excerpt)
 
 
 def _owner(owner: str | None, excerpt: Excerpt) -> str | None:
-    if not owner or owner in {said.speaker for said in excerpt}:
+    anchor = next((said.index for said in excerpt if said.marked), 0)
+    if not owner or any(said.speaker == owner and abs(said.index - anchor) <= OWNER_REACH for said in excerpt):
         return owner
     named = set(words(owner)) - FUNCTION_WORDS
     return owner if named and named <= _spoken(excerpt) and not LABEL.search(owner) else None
 
 
-def _due(due: str | None, excerpt: Excerpt) -> str | None:
-    spoken = [f" {' '.join(words(said.text))} " for said in excerpt]
+def _dated(due: str | None, excerpt: Excerpt) -> list[int]:
+    """Return the turn nearest the marked one that holds the due date, if any does."""
+    anchor = next((said.index for said in excerpt if said.marked), 0)
     phrase = re.sub(r"^(?:by|on) ", "", " ".join(words(due or "")))
-    return due if phrase and any(f" {phrase} " in text for text in spoken) else None
+    turns = [said.index for said in excerpt if phrase and f" {phrase} " in f" {' '.join(words(said.text))} "]
+    return sorted(turns, key=lambda turn: abs(turn - anchor))[:1]
 
 
 def _evidence(text: str, excerpt: Excerpt) -> list[int]:
@@ -111,7 +127,7 @@ def _evidence(text: str, excerpt: Excerpt) -> list[int]:
     def marks(text: str) -> set[str]:
         return content(text) | {f"={word}" for word in words(text)}
 
-    wanted = content(text) - MINUTES_WORDS | {f"={fact}" for fact in _facts(text)}
+    wanted = content(text) - MINUTES_WORDS | {f"={fact}" for fact in facts(text)}
     cited = [said for said in excerpt if said.marked]
     wanted -= marks(cited[0].text) if cited else set()
     while True:

@@ -8,25 +8,25 @@ from functools import partial
 import numpy as np
 
 from meetsum.engines.meaning import Meaning
-from meetsum.progress import Advance
+from meetsum.progress import Advance, ignore
 from meetsum.settings import Length
 from meetsum.writing.excerpts import around, key_turns
 from meetsum.writing.lines import Draft, DraftTopic, Line, with_names
 from meetsum.writing.quoting import key_words, quoted_points
 from meetsum.writing.reconcile import merged, overturned
 from meetsum.writing.requests import Task, Writer
-from meetsum.writing.talk import Talk
+from meetsum.writing.talk import LIKELY, Talk
 from meetsum.writing.wording import content
 from meetsum.writing.write import Candidate, write
 
 MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.2, "action": 0.2, "problem": 0.3, "next": 0.25}
-WORDS_PER_CANDIDATE = 450  # of each kind, beyond the first few; it bounds the time that a long meeting takes
+WORDS_PER_CANDIDATE = 450  # of each kind's doubtful ones, beyond the first few; it bounds a long meeting's time
 FIRST_CANDIDATES = 10
 MIN_POINT = 0.25
 MIN_TOPIC_IMPORTANCE = 0.3  # below it, a stretch is greetings or small talk
 POINTS: dict[Length, int] = {"short": 1, "medium": 2, "long": 4}
 SENTENCES: dict[Length, int] = {"short": 3, "medium": 6, "long": 7}
-MIN_SENTENCES = 3
+MIN_SENTENCES: dict[Length, int] = {"short": 3, "medium": 3, "long": 5}
 _OBJECTION = re.compile(
     r"\b(?:disagree|(?:don't|do not|can't) agree|not convinced|I(?:'m| am)(?: \w+)? (?:against|opposed)|I object"
     r"|push(?:ing)? back|(?:don't|do not) think (?:we should|that's (?:right|true|fair|a good))|bad idea"
@@ -48,7 +48,9 @@ def draft(talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: A
 
     found = [line for lines in write(_item_candidates(talk), writer, step(0, 0.45)) for line in lines]
     dropped = overturned(found, talk, writer, meaning)
-    items = merged([line for line in found if line not in dropped], talk, meaning)
+    kept = [line for line in found if line not in dropped]
+    kept += [line for lines in write(_corrections(talk, dropped, kept), writer, ignore) for line in lines]
+    items = merged(kept, talk, meaning)
     standing = {turn for item in items for turn in item.evidence}
     # What was reversed must not come back in a topic's wording.
     stale = {turn for line in dropped for turn in line.evidence} - standing | {line.anchor for line in dropped}
@@ -70,7 +72,9 @@ def draft(talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: A
     summary = _summary(gists, items + points, talk, brief)
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
     advance(1, 1)
-    return Draft(tuple(items), tuple(summary), tuple(topic for topic in drafted if topic.points))
+    notes = () if summary else ("No summary could be written from what was said, so the key turns are quoted.",)
+    summary = summary or quoted_points(talk, range(len(talk.texts)), MIN_SENTENCES[brief.length])
+    return Draft(tuple(items), tuple(summary), tuple(topic for topic in drafted if topic.points), notes)
 
 
 def _candidate(talk: Talk, turn: int, task: Task) -> Candidate:
@@ -82,8 +86,17 @@ def _item_candidates(talk: Talk) -> list[Candidate]:
     return [
         _candidate(talk, turn, task)
         for task, least in MIN_LIKELIHOOD.items()
-        for turn in np.argsort(-talk.tag(task), kind="stable")[:most].tolist()
-        if talk.tag(task)[turn] >= least and talk.texts[turn]
+        for rank, turn in enumerate(np.argsort(-talk.tag(task), kind="stable").tolist())
+        if talk.tag(task)[turn] >= (least if rank < most else LIKELY) and talk.texts[turn]
+    ]
+
+
+def _corrections(talk: Talk, dropped: dict[Line, int], kept: list[Line]) -> list[Candidate]:
+    """A turn such as "make that Friday" is no item alone; beside what it corrects, it may be."""
+    return [
+        Candidate(line.task, LIKELY, partial(around, talk, turn, line.task, line.evidence[:2]))
+        for line, turn in dropped.items()
+        if not any(other.task == line.task and -1 <= other.anchor - turn <= 4 for other in kept)
     ]
 
 
@@ -109,8 +122,10 @@ def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) ->
     chosen: list[Line] = []
     for gist in sorted(gists, key=weight, reverse=True):
         chosen += _new([gist], chosen)[: SENTENCES[brief.length] - len(chosen)]
-    for line in sorted(others, key=lambda line: (line.quoted, -line.score)):
-        if len(chosen) < MIN_SENTENCES and line.task != "action":  # an imperative is no sentence of a summary
+    for line in sorted(others, key=lambda line: (line.quoted, line.task != "decision", -line.score)):
+        if (
+            len(chosen) < MIN_SENTENCES[brief.length] and line.task != "action"
+        ):  # an imperative is no sentence of a summary
             chosen += _new([line], chosen)
     return sorted(chosen, key=lambda line: line.anchor)
 

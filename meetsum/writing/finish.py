@@ -46,6 +46,7 @@ def finish(draft: Draft, meeting: Meeting) -> Minutes:
         ),
         next_meeting=next((Item(**common(line)) for line in reversed(items("next"))), None),
         links=_links(meeting),
+        items_sought=draft.items_sought,
     )
 
 

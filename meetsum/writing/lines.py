@@ -43,6 +43,7 @@ class Draft:
     summary: tuple[Line, ...]
     topics: tuple[DraftTopic, ...]
     notes: tuple[str, ...] = ()
+    items_sought: bool = True
 
 
 def with_mentions(text: str, excerpt: Excerpt) -> str:

@@ -26,7 +26,7 @@ def quoted_draft(
         for turns, title in zip(topics, titles, strict=True)
     ]
     summary = quoted_points(talk, range(len(talk.texts)), sentences)
-    return Draft((), tuple(summary), tuple(drafted), (NOTE,))
+    return Draft((), tuple(summary), tuple(drafted), (NOTE,), items_sought=False)
 
 
 def quoted_points(talk: Talk, turns: range, count: int) -> list[Line]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from meetsum.engines.meaning import Meaning
+from meetsum.writing.check import MINUTES_WORDS, facts
 from meetsum.writing.excerpts import around
 from meetsum.writing.lines import Line, mentioned, with_names
 from meetsum.writing.requests import Question, Writer
@@ -20,12 +21,12 @@ MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.5
 
 
-def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meaning) -> set[Line]:
-    """Find the decisions and actions that a later turn reverses, corrects or withdraws."""
+def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meaning) -> dict[Line, int]:
+    """Map each decision or action that a later turn reverses, corrects or withdraws to that turn."""
     plans = [item for item in items if item.task in ("decision", "action", "next")]
     later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
     if not plans:
-        return set()
+        return {}
     excerpts = [around(talk, turn, "decision", share=0.5) for turn in later]
     vectors = meaning.embed([with_names(plan.text) for plan in plans])
     likeness = meaning.embed([" ".join(said.text for said in excerpt) for excerpt in excerpts]) @ vectors.T
@@ -36,12 +37,18 @@ def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meani
         suspect = talk.tag("revision")[turn] >= MIN_REVISION
         related = np.where((anchors < turn) & (suspect | (rivals >= 0.5)), np.maximum(row, rivals), 0)
         asked += [
-            (plans[index], Question("overturns", excerpt, with_names(plans[index].text)))
+            (index, turn, Question("overturns", excerpt, with_names(plans[index].text)))
             for index in np.argsort(-related)[:2]
             if related[index] >= RELATED
         ]
-    verdicts = writer.judge([question for _, question in asked])
-    return {plan for (plan, _), yes in zip(asked, verdicts, strict=True) if yes >= MIN_OVERTURNS}
+    verdicts = writer.judge([question for *_, question in asked])
+    return {
+        twin: turn
+        for (index, turn, _), yes in zip(asked, verdicts, strict=True)
+        if yes >= MIN_OVERTURNS
+        for twin, likeness in zip(plans, vectors @ vectors[index], strict=True)
+        if twin is plans[index] or (twin.anchor < turn - 1 and _same(twin, plans[index], likeness, talk))
+    }
 
 
 def merged(lines: Sequence[Line], talk: Talk, meaning: Meaning) -> list[Line]:
@@ -62,21 +69,32 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
         return False
     if one.anchor == other.anchor:
         return likeness >= 0.9
-    if one.task == "action" and _different_owners(one, other, talk):
+    figures = [facts(with_names(line.text)) for line in (one, other)]
+    if (figures[0] - figures[1] and figures[1] - figures[0]) or _different_owners(one, other, talk):
         return False
+    ours, theirs = (content(with_names(line.text)) - MINUTES_WORDS for line in (one, other))
+    if one.status != other.status:  # one option taken and another turned down are two decisions
+        return len(ours & theirs) >= 0.8 * len(ours | theirs)
     nearby = abs(one.anchor - other.anchor) <= NEARBY_TURNS or talk.tag("recap")[max(one.anchor, other.anchor)] > 0.3
-    ours, theirs = content(with_names(one.text)), content(with_names(other.text))
     shared = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
     return likeness >= SAME or (nearby and (likeness >= SAME_NEARBY or shared >= 0.7))
 
 
 def _different_owners(one: Line, other: Line, talk: Talk) -> bool:
-    """Two people who each say that they will do a thing have two tasks."""
-    owners = [mentioned(line.owner or "") for line in (one, other)]
-    return all(owners) and talk.speakers[owners[0][0]] != talk.speakers[owners[1][0]]
+    """Two people with the same thing to do have two tasks. A spoken name may be any speaker's, so it proves nothing."""
+    if not one.owner or not other.owner:
+        return False
+    ours, theirs = mentioned(one.owner), mentioned(other.owner)
+    if ours and theirs:
+        return talk.speakers[ours[0]] != talk.speakers[theirs[0]]
+    return not ours and not theirs and not content(one.owner) & content(other.owner)
 
 
 def _folded(repeat: Line, line: Line) -> Line:
-    adds = (repeat.owner and not line.owner) or (repeat.due and not line.due)
-    evidence = tuple(dict.fromkeys(line.evidence + (repeat.evidence if adds else repeat.evidence[:1])))
-    return replace(line, evidence=evidence, owner=line.owner or repeat.owner, due=line.due or repeat.due)
+    """Where the two differ in outcome or date, the later holds."""
+    earlier, later = sorted((repeat, line), key=lambda one: one.anchor)
+    if line.status != repeat.status:
+        return later
+    owner, due = line.owner or repeat.owner, later.due or earlier.due
+    cited = repeat.evidence if (owner, due) != (line.owner, line.due) else repeat.evidence[:1]
+    return replace(line, evidence=tuple(dict.fromkeys(line.evidence + cited)), owner=owner, due=due)

@@ -8,8 +8,10 @@ import numpy as np
 from meetsum.engines.spotter import TAGS, Spotter
 from meetsum.meeting import Meeting, Turn
 from meetsum.progress import Advance
-from meetsum.writing.talk import Talk
+from meetsum.writing.talk import LIKELY, Talk
 from meetsum.writing.wording import tidy
+
+MIN_SALIENCE = 0.3
 
 
 def spot(turns: Sequence[Turn], models: Path | None, advance: Advance) -> np.ndarray:
@@ -18,9 +20,12 @@ def spot(turns: Sequence[Turn], models: Path | None, advance: Advance) -> np.nda
 
 
 def talk_of(meeting: Meeting, tags: np.ndarray | None) -> Talk:
-    """Without tags, as in languages that the spotter cannot read, salience stands in for them."""
+    """Without tags, as in languages that the spotter cannot read, all but the slightest turns are candidates."""
     salience = np.array([turn.salience or 0.0 for turn in meeting.turns])
     if tags is None:
-        tags = np.outer(salience**2, [tag not in ("topic", "recap", "revision", "next") for tag in TAGS])
+        tags = np.outer(
+            LIKELY * (salience >= MIN_SALIENCE), [tag not in ("topic", "recap", "revision") for tag in TAGS]
+        )
+        tags[: int(0.85 * len(tags)), TAGS.index("next")] = 0  # the next meeting is set at the end
     texts = [tidy(turn.text) if meeting.in_english else turn.text for turn in meeting.turns]
     return Talk([turn.speaker for turn in meeting.turns], texts, tags, salience)

@@ -10,24 +10,22 @@ from scipy.optimize import linear_sum_assignment
 
 from meetsum.engines.meaning import Meaning
 from meetsum.errors import InputError
-from meetsum.text import read_text
+from meetsum.text import read_list
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
 
 MAX_AGENDA_LINES = 500
 MAX_TITLE_WORDS = 12
 MIN_LIKENESS = 0.3
-_BULLET = re.compile(r"^\s*(?:[-*•–·]|\d+(?:\.\d+)*[.)]|\(?[a-z]\)|\d\d?:\d\d(?:\s*[-–]\s*\d\d?:\d\d)?)\s+")
 _ASIDE = re.compile(r"\s*(?:\([^()]*\)|[-–,]\s*\d+ ?min\w*)\s*$")
 
 
 def read_agenda(path: Path) -> list[str]:
-    """Return the lines of a text file; if some are a list, those alone, for the rest are its title and the like."""
-    lines = [line for line in read_text(path).splitlines() if any(map(str.isalpha, line))]
-    if not 0 < len(lines) <= MAX_AGENDA_LINES or any("\0" in line for line in lines):
-        raise InputError(f"{path}: an agenda is a text file of 1 to {MAX_AGENDA_LINES} lines, one item on each.")
-    listed = [line for line in lines if _BULLET.match(line)] or lines
-    return [" ".join(_BULLET.sub("", line).strip("#*_ \t").split()) for line in listed]
+    """Return every line: one that is no item, such as a heading, will match no topic."""
+    lines = read_list(path)
+    if len(lines) > MAX_AGENDA_LINES:
+        raise InputError(f"{path}: an agenda may have up to {MAX_AGENDA_LINES} lines. Give its items alone.")
+    return [" ".join(line.split()) for line in lines]
 
 
 def agenda_titles(talk: Talk, topics: Sequence[range], agenda: Sequence[str], meaning: Meaning) -> list[str | None]:

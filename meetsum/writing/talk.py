@@ -12,6 +12,7 @@ from meetsum.engines.spotter import TAGS
 from meetsum.writing.wording import content
 
 BIAS_PER_SALIENCE = 0.5
+LIKELY = 0.625  # a turn with such a tag is always put to the writer
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,13 +2,16 @@
 
 import re
 
+import regex
+
+from meetsum.terms import SENTENCE_ENDS, terms
+
 _FILLER = re.compile(
-    r"(?<![\w'-])(?:[Uu]+[mh]+|[Ee]rm?|[Hh]mm+|(?<!\d )[Mm]m+(?:-hmm)?"
-    r"|(?<!\w )(?:[Yy]ou know|I mean),)(?![\w'-])[,.]?\s*"
+    r"(?<![\w'-])(?:[Uu]+[mh]+|[Ee]rm?|[Hh]mm+|[Mm]m+-hmm|(?<!\w )(?:[Mm]m+|[Yy]ou know,|I mean,))(?![\w'-])[,.]?\s*"
 )
 _REPEAT = re.compile(r"\b((?:[^\W\d]+(?:'\w+)? ){0,2}[^\W\d]+(?:'\w+)?)(?:,? \1(?![\w']))+", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"\b[a-z]{1,5}- (?!and |or )")
-_WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
+_BROKEN_WORD = re.compile(r"\b([a-z]{1,5})- (?=\1)")
+_WORD = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+")
 _ENDING = re.compile(r"(?:(?<=..)(?:ies|ied|ing|ed|es|ly|[sey]))$")
 
 NUMBER_WORDS = frozenset(
@@ -35,15 +38,17 @@ FUNCTION_WORDS = frozenset(
 def tidy(text: str) -> str:
     """Take out English fillers, stutters and false starts, and nothing that carries meaning."""
 
-    def once(match: re.Match[str]) -> str:  # "twenty twenty" is a year
-        return match[0] if NUMBER_WORDS & set(words(match[1])) or match[1].lower() in ("one", "oh") else match[1]
+    def once(match: re.Match[str]) -> str:
+        """Only little words stutter safely: "twenty twenty" is a year, and "if it fails, it fails over" a sentence."""
+        said = set(words(match[1]))
+        return match[1] if said <= FUNCTION_WORDS - {"no", "one", "oh"} else match[0]
 
     plain = text.replace("’", "'").replace("…", " ").replace("...", " ")
     return _REPEAT.sub(once, " ".join(_BROKEN_WORD.sub("", _FILLER.sub("", plain)).split()))
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return [term for word in _WORD.findall(text.lower()) for term in ([word] if word.isascii() else terms(word))]
 
 
 def stem(word: str) -> str:
@@ -59,4 +64,4 @@ def as_sentence(text: str) -> str:
     text = text.strip(" ,;:-")
     first = text.partition(" ")[0]
     text = text[:1].upper() + text[1:] if first.islower() else text  # "iPads" keeps its case
-    return text if text.endswith(tuple('.?!。？！…"')) else f"{text}."
+    return text if text.endswith((*SENTENCE_ENDS, '"')) else f"{text}."

@@ -1,11 +1,16 @@
 """Which writer the settings and the machine call for."""
 
-from meetsum.engines import adapter, table
+import logging
+
+from meetsum.engines import adapter, store, table
 from meetsum.engines.device import torch_device
+from meetsum.errors import ModelError
 from meetsum.settings import Settings
 from meetsum.writing.chat import ChatWriter
 from meetsum.writing.requests import Writer
 from meetsum.writing.tuned import TunedWriter
+
+log = logging.getLogger(__name__)
 
 BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own small model
 # Apache-2.0 models, the best first, each with the GiB that its 16-bit weights and one batch should need.
@@ -24,10 +29,20 @@ def choose_writer(settings: Settings) -> tuple[Writer, str]:
 
         server = ServerWriter(settings.writer_url, settings.writer)
         return server, server.label
-    if settings.writer != BUILT_IN and (name := settings.writer or best_that_fits(_gpu_memory_gib())):
+    if settings.writer != BUILT_IN and (name := settings.writer or _for_gpu(settings)):
         chat = ChatWriter(name, settings.models)
         return chat, chat.label
     return TunedWriter(settings.models), f"{table.WRITER.label}+{adapter.revision('writer')}"
+
+
+def _for_gpu(settings: Settings) -> str | None:
+    """Fetch now, so that a machine without a network still has the built-in writer."""
+    name = best_that_fits(_gpu_memory_gib())
+    try:
+        return name if name and store.fetch(table.chat_model(name), settings.models) else None
+    except ModelError:
+        log.warning("%s cannot be fetched; using the built-in writer.", name)
+        return None
 
 
 def best_that_fits(memory_gib: float) -> str | None:

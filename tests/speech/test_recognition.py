@@ -5,6 +5,7 @@ import pytest
 
 import meetsum
 from meetsum import Settings, Span
+from meetsum.engines.whisper import Whisper
 from meetsum.errors import InputError, SettingsError
 from meetsum.evaluation import read_stm, speaker_word_errors, word_errors
 from meetsum.media import load_audio
@@ -91,3 +92,12 @@ def test_an_unknown_language_is_refused(sample):
 def test_vocabulary_sets_the_spelling(sample):
     assert "Markus" not in text(hear(sample / "library.m4a", end=45))
     assert "Markus" in text(hear(sample / "library.m4a", end=45, vocabulary=("Markus",)))
+
+
+def test_a_window_with_more_tokens_than_the_decoder_has_is_heard_in_parts(sample, monkeypatch):
+    whole = hear(sample / "library.m4a", end=30, cache=False)
+    sizes, encode = [], Whisper.encode
+    monkeypatch.setattr(Whisper, "encode", lambda model, samples: sizes.append(len(samples)) or encode(model, samples))
+    monkeypatch.setattr("meetsum.speech.recognition.MAX_TOKENS", 70)
+    assert word_errors(text(whole), text(hear(sample / "library.m4a", end=30, cache=False)))["wer"] < 0.1
+    assert len(sizes) >= 3

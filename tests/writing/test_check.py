@@ -27,14 +27,28 @@ def test_a_line_cites_its_turn_first_then_those_that_its_words_come_from():
         "Order a reprint of forty posters.",
         "Order a reprint of the posters on Monday.",
         "Order a reprint of the posters from Smith.",
-        "Smith will order a reprint of the posters.",
         "Order posters for the new office.",
         "Ask Person7 to order the posters.",
         "Order it.",
+        "Order a reprint of the posters by May.",
+        "Order one reprint of the posters.",
+        "Order a $40 reprint of the posters.",
     ],
 )
 def test_a_line_with_anything_unsaid_or_with_nothing_in_it_fails(text):
     assert grounded(Entry(text), REQUEST, 1) is None
+
+
+def test_a_line_cannot_open_with_an_unsaid_name():
+    problem = Request("problem", REQUEST.excerpt)
+    assert grounded(Entry("Hartley ordered 40 posters from the shop."), problem, 1)
+    assert grounded(Entry("Maria ordered 40 posters from the shop."), problem, 1) is None
+
+
+def test_a_script_without_spaces_is_checked_too():
+    request = Request("decision", (Said(0, "Person1", "好，我们决定下周发布新版本。", marked=True),))
+    assert grounded(Entry("我们决定下周发布新版本。"), request, 1)
+    assert grounded(Entry("我们决定明年关闭办公室。"), request, 1) is None
 
 
 def test_an_unsaid_owner_or_date_is_left_empty():
@@ -42,6 +56,10 @@ def test_an_unsaid_owner_or_date_is_left_empty():
     assert (line.owner, line.due) == (None, None)
 
 
-def test_a_quotation_is_the_telling_sentence_and_is_marked():
+def test_a_quotation_keeps_a_short_turn_whole_and_is_marked():
     line = as_quotation(REQUEST, Entry("Order 50 reprints.", owner="Person1"), 1)
-    assert (line.text, line.quoted, line.evidence) == ("I'll order the reprint from the shop by Friday.", True, (5,))
+    assert (line.text, line.quoted, line.evidence) == (
+        "Fine. I'll order the reprint from the shop by Friday.",
+        True,
+        (5,),
+    )

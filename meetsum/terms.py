@@ -1,0 +1,17 @@
+"""The words of a text in any script."""
+
+import unicodedata
+
+import regex
+
+SENTENCE_ENDS = tuple(".?!。？！…।؟")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_RUNS = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)?)")
+
+
+def terms(text: str) -> list[str]:
+    """Split into words, or into pairs of characters in scripts that are written without spaces."""
+    found: list[str] = []
+    for unspaced, word in _RUNS.findall(unicodedata.normalize("NFKC", text).casefold()):
+        found += [word] if word else [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
+    return found

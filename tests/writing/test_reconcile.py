@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+from meetsum.engines.meaning import Meaning
+from meetsum.engines.spotter import TAGS
+from meetsum.writing.lines import Line
+from meetsum.writing.reconcile import merged
+from meetsum.writing.talk import Talk
+
+TALK = Talk(["A"] * 50, ["words"] * 50, np.zeros((50, len(TAGS))), np.zeros(50))
+MEANING = Meaning(None)
+
+
+def decision(text, turn, status="agreed", score=0.9):
+    return Line("decision", text, (turn,), score, status)
+
+
+def action(text, turn, owner=None, due=None):
+    return Line("action", text, (turn,), 0.9, owner=owner, due=due)
+
+
+def test_a_repeat_adds_its_evidence_and_its_date():
+    lines = [action("Send the budget report.", 1, "Maria"), action("Send out the budget report.", 40, due="Friday")]
+    (line,) = merged(lines, TALK, MEANING)
+    assert (line.owner, line.due, line.evidence) == ("Maria", "Friday", (1, 40))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            decision("The library will open at nine on Saturdays.", 1),
+            decision("The library will close at four on Saturdays.", 40),
+        ],
+        [action("Send the report.", 1, "Maria"), action("Send the report.", 40, "Peter")],
+        [action("Order the banners.", 1), action("Ring the electrician.", 2)],
+    ],
+)
+def test_different_items_stay_apart(lines):
+    assert merged(lines, TALK, MEANING) == lines
+
+
+def test_the_later_outcome_holds():
+    later = decision("Buying the van was rejected.", 40, "rejected", score=0.5)
+    assert merged([decision("Buying the van was agreed.", 1), later], TALK, MEANING) == [later]
