@@ -1,8 +1,10 @@
 """The default writer's model: flan-t5 with our adapter, and a bias on its attention to each part of the prompt."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from math import exp
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from tokenizers import Tokenizer
@@ -21,6 +23,12 @@ MAX_PROMPT_TOKENS = 512
 MAX_ANSWER_TOKENS = 72
 BATCH_TOKENS = 4000  # bounds the memory that attention keeps
 _HIDDEN = -1e4
+
+
+class Written(NamedTuple):
+    text: str
+    willing: float  # the probability of not refusing
+    certainty: float  # the geometric mean of its tokens' probabilities
 
 
 class Seq2Seq:
@@ -52,10 +60,10 @@ class Seq2Seq:
         return both[..., 0].long(), both[..., 1]
 
     @torch.inference_mode()
-    def write(self, prompts: Sequence[Prompt], refusal: str, advance: Advance) -> list[tuple[str, float]]:
-        """Return each prompt's best answer other than the one-token `refusal`, and the probability of not refusing."""
+    def write(self, prompts: Sequence[Prompt], refusal: str, advance: Advance) -> list[Written]:
+        """Return each prompt's best answer other than the one-token `refusal`."""
         (refuse,) = self.tokens(refusal)
-        answers: dict[int, tuple[str, float]] = {}
+        answers: dict[int, Written] = {}
         for batch in self._batches(prompts):
             steps = self._read([prompts[index] for index in batch])
             scores = steps.first_scores()
@@ -63,7 +71,8 @@ class Seq2Seq:
             scores[:, refuse] = -torch.inf
             first = scores.argmax(dim=-1).masked_fill(willing < 0.1, self._end)
             written = self._tokenizer.decode_batch(greedy(steps, first, {self._end}, MAX_ANSWER_TOKENS))
-            answers.update(zip(batch, zip(written, willing.tolist(), strict=True), strict=True))
+            for row, index in enumerate(batch):
+                answers[index] = Written(written[row], float(willing[row]), steps.certainty(row))
             advance(len(answers), len(prompts))
         return [answers[index] for index in range(len(prompts))]
 
@@ -99,6 +108,13 @@ class Seq2Seq:
 class _Decoder:
     def __init__(self, model: Any, states: Any, bias: Any) -> None:
         self._model, self._states, self._bias, self._cache = model, states, bias, None
+        self._rows = list(range(len(states)))
+        self._best: list[list[tuple[int, float]]] = [[] for _ in self._rows]  # each step's token and log probability
+
+    def certainty(self, row: int) -> float:
+        end = self._model.config.eos_token_id
+        logs = [log for _, log in takewhile(lambda best: best[0] != end, self._best[row][1:])]
+        return exp(sum(logs) / len(logs)) if logs else 0.0
 
     def first_scores(self) -> Any:
         return self.next_scores(torch.zeros(len(self._states), dtype=torch.long, device=self._states.device))
@@ -112,10 +128,15 @@ class _Decoder:
             use_cache=True,
         )
         self._cache = output.cache
-        return output.logits[:, -1].float()
+        scores = output.logits[:, -1].float()
+        logs, best = scores.log_softmax(dim=-1).max(dim=-1)
+        for row, token, log in zip(self._rows, best.tolist(), logs.tolist(), strict=True):
+            self._best[row].append((token, log))
+        return scores
 
     def keep(self, rows: Any) -> None:
         self._states, self._bias = self._states[rows], self._bias[rows]
+        self._rows = [self._rows[row] for row in rows.tolist()]
         self._cache.batch_select_indices(rows)  # type: ignore[attr-defined]
 
 

@@ -78,8 +78,6 @@ def _line(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> Li
     text, lead, tail = item.text.strip(), "", ""
     if item.quoted:
         text = f"“{text}”" + (f" — {first.speaker}" if first and first.speaker else "")
-    if isinstance(item, Decision) and item.quoted:  # a written decision says so itself
-        lead = item.status.capitalize()
     if isinstance(item, Action):
         lead = item.owner or "No owner named"
         if tail := _due(item):

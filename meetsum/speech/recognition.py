@@ -72,7 +72,7 @@ def _levelled(samples: np.ndarray) -> np.ndarray:
 def _words(model: Whisper, language: str, window: Window, encoded: np.ndarray, guess: Guess) -> list[Word]:
     if _loops(guess) or _stops_early(guess, window):
         (guess,) = model.decode(encoded, language, careful=True)
-    if not any(map(str.isalnum, guess.text)) or _is_invented(guess):
+    if not any(map(str.isalnum, guess.text)) or _is_invented(guess, window):
         return []
     aligned = model.align(encoded, guess, language, window.duration)
     return [window.place(Word(max(word.start, word.end - MAX_WORD_S), word.end, word.text)) for word in aligned]
@@ -87,8 +87,9 @@ def _stops_early(guess: Guess, window: Window) -> bool:
     return len(guess.text.encode()) < MIN_LETTERS_PER_S * window.duration
 
 
-def _is_invented(guess: Guess) -> bool:
-    return guess.no_speech > MAX_NO_SPEECH and guess.confidence < MIN_CONFIDENCE
+def _is_invented(guess: Guess, window: Window) -> bool:
+    """Over music or noise, Whisper mutters a doubtful word or two."""
+    return guess.confidence < MIN_CONFIDENCE and (guess.no_speech > MAX_NO_SPEECH or _stops_early(guess, window))
 
 
 def recognition_models(settings: Settings) -> dict[str, str]:

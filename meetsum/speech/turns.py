@@ -18,7 +18,7 @@ BREAK_S = 0.5
 
 
 def make_turns(words: Sequence[Word], speech: Sequence[Speech]) -> list[Turn]:
-    turns = []
+    turns: list[Turn] = []
     for speaker, pairs in groupby(zip(words, _speakers(words, speech), strict=True), key=lambda pair: pair[1]):
         for part in _split([word for word, _ in pairs]):
             text = "".join(word.text for word in part).strip()

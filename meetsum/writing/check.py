@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
 from meetsum.writing.requests import Entry, Excerpt, Request, Said
@@ -10,6 +11,7 @@ from meetsum.writing.wording import DATE_WORDS, FUNCTION_WORDS, NUMBER_WORDS, as
 MAX_WORDS = 40
 MAX_QUOTE_WORDS = 35
 MIN_CONTENT_WORDS = 2
+WORDS_PER_UNSAID = 7  # a long line may put one word of its own
 # Words that minutes use about a meeting, though nobody said them in it.
 MINUTES_WORDS = content(
     """agreed rejected deferred decided decision decide postponed instead rather next meeting discussed proposal
@@ -33,8 +35,8 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     if any(f"Person{number}" not in labels for number in LABEL.findall(entry.text)):
         return None
     wanted = content(text)
-    unsaid = _unsaid(text, excerpt)
-    if len(text.split()) > MAX_WORDS or len(wanted) < MIN_CONTENT_WORDS or len(unsaid) > (len(wanted) + 2) // 6:
+    unsaid = _unsaid(text.partition(" ")[2] if request.task == "action" else text, excerpt)
+    if len(text.split()) > MAX_WORDS or len(wanted) < MIN_CONTENT_WORDS or len(unsaid) > len(wanted) // WORDS_PER_UNSAID:
         return None
     if not facts(text) <= _spoken(excerpt) or _stutters(text) or _has_unsaid_sign(text, excerpt):
         return None
@@ -48,6 +50,11 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     owner = owner and with_mentions(owner, excerpt)
     evidence = _evidence(f"{text} {owner or ''}", excerpt) + dated + mentioned(f"{worded} {owner or ''}")
     return Line(request.task, worded, tuple(dict.fromkeys(evidence)), score, entry.status, owner, due, title)
+
+
+def title_alone(request: Request, entry: Entry) -> Line | None:
+    fits = entry.title and _fits_as_title(entry.title, request.excerpt)
+    return Line("topic", "", (request.excerpt[0].index,), 0, title=entry.title) if fits else None
 
 
 def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
@@ -65,10 +72,14 @@ def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
 
 
 def quotation(said: Said, subject: set[str], score: float) -> Line:
-    best = said.text.replace("\ue000", "")
-    if len(best.split()) > MAX_QUOTE_WORDS:  # a short turn stays whole, as its next sentence may take this one back
-        best = max(_SENTENCE_END.split(best), key=lambda sentence: (len(content(sentence) & subject), len(sentence)))
-    parts = best.split()
+    sentences = _SENTENCE_END.split(said.text.replace("\ue000", ""))
+    best = max(range(len(sentences)), key=lambda at: (len(content(sentences[at]) & subject), len(sentences[at])))
+    parts = sentences[best].split()
+    # The next sentence may take this one back, and the one before may name its subject.
+    for after in sentences[best + 1 : best + 2]:
+        parts += after.split() if len(parts) + len(after.split()) <= MAX_QUOTE_WORDS else []
+    for before in sentences[max(0, best - 1) : best]:
+        parts = before.split() + parts if len(parts) + len(before.split()) <= 0.8 * MAX_QUOTE_WORDS else parts
     text = " ".join(parts[:MAX_QUOTE_WORDS]) + " …" * (len(parts) > MAX_QUOTE_WORDS)
     return Line("point", as_sentence(text), (said.index,), score, quoted=True)
 
@@ -98,11 +109,11 @@ def _has_unsaid_sign(text: str, excerpt: Excerpt) -> bool:
 def _stutters(text: str) -> bool:
     said = words(text)
     runs = list(zip(said, said[1:], said[2:], said[3:], strict=False))
-    return len(set(runs)) < len(runs)
+    return len(set(runs)) < len(runs) or any(a == b and a not in _FIGURES and a.isalpha() for a, b in pairwise(said))
 
 
 def _fits_as_title(title: str, excerpt: Excerpt) -> bool:
-    return len(_unsaid(title, excerpt)) < len(content(title)) and facts(title) <= _spoken(excerpt)
+    return not LABEL.search(title) and len(_unsaid(title, excerpt)) < len(content(title)) and facts(title) <= _spoken(excerpt)
 
 
 def _owner(owner: str | None, excerpt: Excerpt) -> str | None:

@@ -69,7 +69,7 @@ def draft(talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: A
 
     gists = [line for line in written if line.task == "topic"]
     points = _new(merged([line for line in written if line.task == "point"], talk, meaning), items)
-    summary = _summary(gists, items + points, talk, brief)
+    summary = _summary([gist for gist in gists if gist.text], items + points, talk, brief)
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
     advance(1, 1)
     notes = () if summary else ("No summary could be written from what was said, so the key turns are quoted.",)
@@ -113,20 +113,15 @@ def _new(lines: Sequence[Line], known: Sequence[Line]) -> list[Line]:
 
 
 def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) -> list[Line]:
-    """Take a sentence for each of the weightiest topics; if there are too few, add the surest other lines."""
-
-    def weight(gist: Line) -> float:
-        turns = next(turns for turns in brief.topics if gist.anchor in turns)
-        return float(np.sort(talk.importance[turns])[-6:].sum())
-
+    """Say the best thing known about each of the weightiest topics, and go round again if that is too little."""
+    rank = {"topic": 0, "decision": 1, "problem": 2, "point": 3, "next": 4}  # an action's imperative would not do
+    usable = [line for line in gists + others if line.task in rank and not line.quoted]
+    usable.sort(key=lambda line: (rank[line.task], -line.score))
+    topics = sorted(brief.topics, key=lambda turns: -np.sort(talk.importance[turns])[-6:].sum())
     chosen: list[Line] = []
-    for gist in sorted(gists, key=weight, reverse=True):
-        chosen += _new([gist], chosen)[: SENTENCES[brief.length] - len(chosen)]
-    for line in sorted(others, key=lambda line: (line.quoted, line.task != "decision", -line.score)):
-        if (
-            len(chosen) < MIN_SENTENCES[brief.length] and line.task != "action"
-        ):  # an imperative is no sentence of a summary
-            chosen += _new([line], chosen)
+    for most in (SENTENCES[brief.length], *[MIN_SENTENCES[brief.length]] * 4):
+        for turns in topics:
+            chosen += _new([line for line in usable if line.anchor in turns], chosen)[: len(chosen) < most]
     return sorted(chosen, key=lambda line: line.anchor)
 
 
@@ -141,9 +136,9 @@ def _topic(
 ) -> DraftTopic:
     gist, own, settled = ([line for line in lines if line.anchor in turns] for lines in (gists, points, items))
     title = title or next((line.title for line in gist if line.title), None) or key_words(talk, turns)
-    lines = [line for line in gist if line not in summary] + own
-    lines = lines or gist or [item for item in settled if item.task != "action"][:1]
-    lines = lines or (quoted_points(talk, turns, 1) if settled else [])
+    lines = [line for line in gist + own if line.text and line not in summary]
+    lines = lines or [line for line in gist + own + settled if line.text and line.task != "action"][:1]
+    lines = lines or quoted_points(talk, turns, 1)
     objectors = [talk.speakers[turn] for turn in turns if _OBJECTION.search(talk.texts[turn])]
     contested = len(objectors) + any(item.status == "rejected" for item in settled) >= 2
     return DraftTopic(turns[0], turns[-1], title, tuple(replace(line, title=None) for line in lines), contested)

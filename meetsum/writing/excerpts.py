@@ -15,37 +15,39 @@ BUDGETS: dict[Task, tuple[int, int]] = {
     "topic": (135, 0),
 }
 TURNS_AHEAD = 3
+MIN_WORTH = 0.3
 MAX_TURN_WORDS = 110
-TOPIC_TURNS = 6
+TOPIC_TURNS = 4
 
 
 def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
     """Take the anchor, then the turns most likely to name its subject or answer it, while there is room."""
     words, reach = BUDGETS[task]
-
-    def worth(index: int) -> float:
-        steps = abs(index - anchor)
+    opens = talk.tag("topic")
+    worth: dict[int, float] = {}
+    # A writer mixes in whatever it is shown, so turns of another topic must earn their place by shared words.
+    same_topic = 1.0
+    for index in range(anchor - 1, max(0, anchor - reach) - 1, -1):
+        same_topic *= 1 - opens[index + 1]
+        steps = anchor - index
         shared = sum(talk.rarity[stem] for stem in talk.stems[index] & talk.stems[anchor])
-        nearness = 0.8 / steps if index < anchor else 0.55 / steps**2
-        subject = talk.tag("support")[index] * (0.93**steps if index < anchor else 0.4**steps)
-        return (
-            nearness
-            + subject
-            + 0.25 * min(shared, 2.0) * (index < anchor)
-            + 0.25 * talk.tag("topic")[index] * (index < anchor)
-        )
-
-    nearby = range(max(0, anchor - reach), min(len(talk.texts), anchor + TURNS_AHEAD + 1))
-    others = [index for index in nearby if index != anchor and (talk.stems[index] or abs(index - anchor) == 1)]
-    ranked = [index for index in sorted(others, key=worth, reverse=True) if worth(index) > 0.15]
+        subject = talk.tag("support")[index] * 0.93**steps + 0.25 * opens[index]
+        worth[index] = same_topic * (0.7 / steps + subject) + 0.2 * min(shared, 2.0)
+    same_topic = 1.0
+    for index in range(anchor + 1, min(len(talk.texts), anchor + TURNS_AHEAD + 1)):
+        same_topic *= 1 - opens[index]
+        steps = index - anchor
+        worth[index] = same_topic * (0.5 / steps**2 + talk.tag("support")[index] * 0.4**steps)
+    useful = [index for index in worth if worth[index] > MIN_WORTH and (talk.stems[index] or abs(index - anchor) == 1)]
     # A long anchor must still leave room for what it refers to.
     room = max(words * share, talk.sizes[anchor] + 0.45 * words * share)
-    return excerpt_of(talk, _fill(talk, [anchor, *needed], ranked, room), anchor)
+    return excerpt_of(talk, _fill(talk, [anchor, *needed], sorted(useful, key=lambda i: -worth[i]), room), anchor)
 
 
 def key_turns(talk: Talk, turns: Iterable[int], needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
     """Take a topic's most important turns."""
     ranked = sorted((index for index in turns if talk.texts[index]), key=lambda index: -talk.importance[index])
+    ranked = [index for index in ranked if talk.importance[index] >= 0.5 * talk.importance[ranked[0]]]
     chosen = _fill(talk, [*needed] or ranked[:1], ranked[: 2 * TOPIC_TURNS], BUDGETS["topic"][0] * share)
     return excerpt_of(talk, chosen[: max(TOPIC_TURNS, len([*needed]))])
 

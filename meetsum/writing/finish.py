@@ -27,9 +27,10 @@ def finish(draft: Draft, meeting: Meeting) -> Minutes:
     def items(task: str) -> list[Line]:
         return [line for line in draft.items if line.task == task]
 
+    heard: dict[str, Any] = {field.name: getattr(meeting, field.name) for field in fields(Meeting)}
+    heard["notes"] += draft.notes
     return Minutes(
-        **{field.name: getattr(meeting, field.name) for field in fields(Meeting)}
-        | {"notes": meeting.notes + draft.notes},
+        **heard,
         summary=tuple(Item(**common(line)) for line in draft.summary),
         decisions=tuple(Decision(**common(line), status=line.status or "agreed") for line in items("decision")),
         actions=tuple(map(action, items("action"))),

@@ -18,7 +18,7 @@ SAME_NEARBY = 0.6  # for a request and its answer, or a recap
 NEARBY_TURNS = 4
 RELATED = 0.3
 MIN_REVISION = 0.08
-MIN_OVERTURNS = 0.5
+MIN_OVERTURNS = 0.6
 
 
 def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meaning) -> dict[Line, int]:
@@ -45,7 +45,7 @@ def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meani
     return {
         twin: turn
         for (index, turn, _), yes in zip(asked, verdicts, strict=True)
-        if yes >= MIN_OVERTURNS
+        if yes + 0.2 * talk.tag("revision")[turn] >= MIN_OVERTURNS
         for twin, likeness in zip(plans, vectors @ vectors[index], strict=True)
         if twin is plans[index] or (twin.anchor < turn - 1 and _same(twin, plans[index], likeness, talk))
     }
@@ -69,6 +69,8 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
         return False
     if one.anchor == other.anchor:
         return likeness >= 0.9
+    if (one.quoted or other.quoted) and abs(one.anchor - other.anchor) <= 2 and one.task != "action":
+        return True  # the turn before or after the one that settles it
     figures = [facts(with_names(line.text)) for line in (one, other)]
     if (figures[0] - figures[1] and figures[1] - figures[0]) or _different_owners(one, other, talk):
         return False

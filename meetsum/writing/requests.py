@@ -44,6 +44,7 @@ class Entry:
 class Answer:
     entries: tuple[Entry, ...]  # a turn can hold several items, or none
     confidence: float  # that there is any, from 0 to 1
+    certainty: float = 1.0  # of the wording, from 0 to 1, if the writer can tell
 
 
 @dataclass(frozen=True)

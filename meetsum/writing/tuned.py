@@ -45,8 +45,8 @@ class TunedWriter:
     def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
         written = self._model.write([prompt_for(request) for request in requests], NOTHING, advance) if requests else []
         return [
-            Answer(parse(request.task, _respelt(text, request.excerpt)), confidence)
-            for request, (text, confidence) in zip(requests, written, strict=True)
+            Answer(parse(request.task, _respelt(text, request.excerpt)), confidence, certainty)
+            for request, (text, confidence, certainty) in zip(requests, written, strict=True)
         ]
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
@@ -68,7 +68,7 @@ def prompt_for(asked: Request | Question) -> list[tuple[str, float]]:
 
 def answer_for(task: Task, entries: Sequence[Entry]) -> str:
     def fields(entry: Entry) -> list[str | None]:
-        extra = {"decision": [entry.status], "topic": [entry.title]}.get(task, [])
+        extra = [entry.status or entry.title] if task in ("decision", "topic") else []
         return [*extra, entry.text, *([entry.owner, entry.due] if task == "action" else [])]
 
     return " # ".join(" | ".join(plain(field or "-") for field in fields(entry)) for entry in entries) or NOTHING

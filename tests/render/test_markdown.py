@@ -22,7 +22,7 @@ EXPECTED = """\
 
 ## Decisions
 
-- **Agreed:** “Shall we hold the release?” — Ana [0:01](minutes.html#t1)
+- “Shall we hold the release?” — Ana [0:01](minutes.html#t1)
 
 ## Actions
 
