@@ -10,6 +10,7 @@ import numpy as np
 
 from meetsum import cache, identity, salience, sound, transcripts
 from meetsum.engines import adapter, table
+from meetsum.engines.device import release_memory
 from meetsum.errors import InputError, SettingsError
 from meetsum.meeting import Meeting, Speech, Turn, participants_of
 from meetsum.minutes import Minutes
@@ -162,7 +163,9 @@ class Run:
         return [(file.name, file.stat().st_size, file.stat().st_mtime) for file in files if file.is_file()]
 
     def _cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
-        return cache.remembered((key, self._own_models), kind, compute) if self._settings.cache else compute()
+        result = cache.remembered((key, self._own_models), kind, compute) if self._settings.cache else compute()
+        release_memory()
+        return result
 
 
 def _check_source(source: Path) -> None:

@@ -1,6 +1,9 @@
 """What this machine computes fastest with."""
 
+import ctypes
+import gc
 import logging
+import platform
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -51,3 +54,10 @@ def quiet_transformers() -> None:
     from transformers.utils import logging
 
     logging.disable_progress_bar()
+
+
+def release_memory() -> None:
+    """Give back what a finished stage's model held. glibc would keep a gigabyte of it, beside the next model."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

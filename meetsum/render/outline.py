@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from meetsum.meeting import ChatMessage, Turn
-from meetsum.minutes import Action, Decision, Item, Minutes, Topic
+from meetsum.minutes import Action, Item, Minutes, Topic
 from meetsum.text import clock
 
 

@@ -12,8 +12,8 @@ from meetsum.terms import terms
 
 SHORTEST = 2.0  # times the square root of the meeting's length in words: longer meetings have longer topics
 REACH = 5.0  # the words compared on each side of a turn, in the same unit
-SHIFT_WEIGHT = 0.1
-MIN_SCORE = 0.5
+SHIFT_WEIGHT = 0.05
+MIN_SCORE = 0.4
 
 
 def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
@@ -23,7 +23,7 @@ def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
     unit = sqrt(edges[-1])
     shifts = _shifts(said, edges, REACH * unit)
     standard = (shifts - shifts.mean()) / (shifts.std() + 1e-9)
-    scores = openings + SHIFT_WEIGHT * standard if openings.any() else 0.4 * standard
+    scores = openings + SHIFT_WEIGHT * standard if openings.any() else 0.3 * standard
     shortest = max(25.0, SHORTEST * unit * (1 if openings.any() else 3))
     starts = [0, len(turns)]
     for turn in np.argsort(-scores, kind="stable").tolist():

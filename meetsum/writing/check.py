@@ -15,7 +15,8 @@ WORDS_PER_UNSAID = 7  # a long line may put one word of its own
 # Words that minutes use about a meeting, though nobody said them in it.
 MINUTES_WORDS = content(
     """agreed rejected deferred decided decision decide postponed instead rather next meeting discussed proposal
-    proposed person team made make take taken given kept keep need needs use used put stay remain held set later"""
+    proposed person team made make take taken given kept keep need needs use used put stay remain held set later
+    unclear unknown unresolved"""
 )
 _IRREGULAR = {
     "bought": "buy", "brought": "bring", "built": "build", "chosen": "choose", "dealt": "deal", "drawn": "draw",
@@ -36,7 +37,11 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
         return None
     wanted = content(text)
     unsaid = _unsaid(text.partition(" ")[2] if request.task == "action" else text, excerpt)
-    if len(text.split()) > MAX_WORDS or len(wanted) < MIN_CONTENT_WORDS or len(unsaid) > len(wanted) // WORDS_PER_UNSAID:
+    if (
+        len(text.split()) > MAX_WORDS
+        or len(wanted) < MIN_CONTENT_WORDS
+        or len(unsaid) > len(wanted) // WORDS_PER_UNSAID
+    ):
         return None
     if not facts(text) <= _spoken(excerpt) or _stutters(text) or _has_unsaid_sign(text, excerpt):
         return None
@@ -77,7 +82,8 @@ def quotation(said: Said, subject: set[str], score: float) -> Line:
     parts = sentences[best].split()
     # The next sentence may take this one back, and the one before may name its subject.
     for after in sentences[best + 1 : best + 2]:
-        parts += after.split() if len(parts) + len(after.split()) <= MAX_QUOTE_WORDS else []
+        moves_on = after.endswith("?") or (len(after.split()) < 2 and not after.lower().startswith("no"))
+        parts += after.split() if not moves_on and len(parts) + len(after.split()) <= MAX_QUOTE_WORDS else []
     for before in sentences[max(0, best - 1) : best]:
         parts = before.split() + parts if len(parts) + len(before.split()) <= 0.8 * MAX_QUOTE_WORDS else parts
     text = " ".join(parts[:MAX_QUOTE_WORDS]) + " …" * (len(parts) > MAX_QUOTE_WORDS)
@@ -113,7 +119,11 @@ def _stutters(text: str) -> bool:
 
 
 def _fits_as_title(title: str, excerpt: Excerpt) -> bool:
-    return not LABEL.search(title) and len(_unsaid(title, excerpt)) < len(content(title)) and facts(title) <= _spoken(excerpt)
+    return (
+        not LABEL.search(title)
+        and len(_unsaid(title, excerpt)) < len(content(title))
+        and facts(title) <= _spoken(excerpt)
+    )
 
 
 def _owner(owner: str | None, excerpt: Excerpt) -> str | None:

@@ -66,9 +66,10 @@ def draft(talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: A
     asked = [Candidate("topic", 1, partial(key_turns, talk, turns, ())) for turns in usable if turns]
     asked += [point for turns in usable for point in _point_candidates(talk, turns, anchors, POINTS[brief.length])]
     written = [line for lines in write(asked, writer, step(0.6, 0.35)) for line in lines[:1]]
+    written = [replace(line, text="") if _revives(line, dropped) else line for line in written]
 
     gists = [line for line in written if line.task == "topic"]
-    points = _new(merged([line for line in written if line.task == "point"], talk, meaning), items)
+    points = _new(merged([line for line in written if line.task == "point" and line.text], talk, meaning), items)
     summary = _summary([gist for gist in gists if gist.text], items + points, talk, brief)
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
     advance(1, 1)
@@ -105,6 +106,13 @@ def _point_candidates(talk: Talk, turns: list[int], taken: set[int], count: int)
     return [_candidate(talk, turn, "point") for turn in sorted(free, key=lambda turn: -talk.importance[turn])[:count]]
 
 
+def _revives(line: Line, dropped: dict[Line, int]) -> bool:
+    """The proposal's own turns can still yield a line that states what was later reversed."""
+    said = content(with_names(line.text))
+    plans = (content(with_names(plan.text)) for plan, turn in dropped.items() if max(line.evidence) < turn)
+    return any(len(plan & said) >= 0.6 * len(plan) for plan in plans)
+
+
 def _new(lines: Sequence[Line], known: Sequence[Line]) -> list[Line]:
     """Keep the lines that do not merely repeat a known one."""
     said = [content(with_names(line.text)) for line in known]
@@ -115,8 +123,8 @@ def _new(lines: Sequence[Line], known: Sequence[Line]) -> list[Line]:
 def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) -> list[Line]:
     """Say the best thing known about each of the weightiest topics, and go round again if that is too little."""
     rank = {"topic": 0, "decision": 1, "problem": 2, "point": 3, "next": 4}  # an action's imperative would not do
-    usable = [line for line in gists + others if line.task in rank and not line.quoted]
-    usable.sort(key=lambda line: (rank[line.task], -line.score))
+    usable = [line for line in gists + others if line.task in rank and (not line.quoted or line.task == "decision")]
+    usable.sort(key=lambda line: (line.quoted, rank[line.task], -line.score))
     topics = sorted(brief.topics, key=lambda turns: -np.sort(talk.importance[turns])[-6:].sum())
     chosen: list[Line] = []
     for most in (SENTENCES[brief.length], *[MIN_SENTENCES[brief.length]] * 4):

@@ -16,7 +16,8 @@ from meetsum.writing.wording import content
 SAME = 0.78  # likeness of meaning at which two lines are one item
 SAME_NEARBY = 0.6  # for a request and its answer, or a recap
 NEARBY_TURNS = 4
-RELATED = 0.3
+RELATED = 0.4
+FEW_WORDS = 12
 MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.6
 
@@ -27,19 +28,24 @@ def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meani
     later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
     if not plans:
         return {}
-    excerpts = [around(talk, turn, "decision", share=0.5) for turn in later]
     vectors = meaning.embed([with_names(plan.text) for plan in plans])
-    likeness = meaning.embed([" ".join(said.text for said in excerpt) for excerpt in excerpts]) @ vectors.T
+    subjects = [content(with_names(plan.text)) - MINUTES_WORDS for plan in plans]
     anchors = np.array([plan.anchor for plan in plans])
     asked = []
-    for turn, excerpt, row in zip(later, excerpts, likeness, strict=True):
+    for turn in later:
+        # The judge says yes to almost any reversal, so it is asked only about plans that this one speaks of.
+        said = set().union(*talk.stems[max(0, turn - 1) : turn + 1])
+        if len(said) < FEW_WORDS:
+            said = said.union(*talk.stems[max(0, turn - 3) : turn])
+        named = np.array([sum(talk.rarity[stem] for stem in subject & said) for subject in subjects])
         rivals = (vectors[anchors == turn] @ vectors.T).max(axis=0, initial=0)
         suspect = talk.tag("revision")[turn] >= MIN_REVISION
-        related = np.where((anchors < turn) & (suspect | (rivals >= 0.5)), np.maximum(row, rivals), 0)
+        related = (anchors < turn) * (suspect * named + rivals * (rivals >= (RELATED if suspect else 0.5)))
+        excerpt = around(talk, turn, "decision", share=0.5)
         asked += [
             (index, turn, Question("overturns", excerpt, with_names(plans[index].text)))
             for index in np.argsort(-related)[:2]
-            if related[index] >= RELATED
+            if related[index] >= max(RELATED, 0.6 * related.max())
         ]
     verdicts = writer.judge([question for *_, question in asked])
     return {

@@ -14,7 +14,7 @@ MIN_SCORE: dict[Task, float] = {
 QUOTE_SCORE = 0.75  # a quotation reads worse than a line, so it must be surer
 # Entailment times the writer's certainty of its wording. An item that falls short can be quoted instead.
 MIN_TRUST: dict[Task, float] = {
-    "decision": 0.6, "action": 0.62, "problem": 0.52, "next": 0.4, "point": 0.68, "topic": 0.52,
+    "decision": 0.6, "action": 0.62, "problem": 0.52, "next": 0.4, "point": 0.65, "topic": 0.52,
 }  # fmt: skip
 QUOTABLE = ("decision", "action", "problem", "next")
 RETRY_SHARE = 0.55  # of the usual excerpt: with less to read, a writer mixes up less

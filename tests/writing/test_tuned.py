@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from meetsum.progress import ignore
 from meetsum.writing.requests import Entry, Question, Request, Said
-from meetsum.writing.tuned import TunedWriter, answer_for, parse
+from meetsum.writing.tuned import TunedWriter, answer_for, parse, prompt_for
 
 phrases = st.from_regex(r"[a-z]{1,8}( [a-z]{1,8}){0,4}", fullmatch=True)
 WRITER = TunedWriter(None)
@@ -25,9 +25,9 @@ def test_the_bias_decides_which_turn_is_written_about():
             Said(0, "Person1", "The boiler in the hall is broken again.", bias=boiler),
             Said(1, "Person2", "The garden chairs arrived with rusty legs.", bias=chairs),
         )
-        return Request("topic", turns)
+        return prompt_for(Request("topic", turns))
 
-    first, second = (answer.entries[0].text for answer in WRITER.write([topic(0, -9), topic(-9, 0)], ignore))
+    first, second = (answer.text for answer in WRITER._model.write([topic(0, -9), topic(-9, 0)], "none", ignore))
     assert "boiler" in first and "chairs" not in first
     assert "chairs" in second and "boiler" not in second
 
