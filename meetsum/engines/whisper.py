@@ -64,7 +64,7 @@ class Whisper:
         on_gpu = _can_use_gpu()
         self.workers = 1 if on_gpu else min(cores(), max(2, min(4, cores() // _THREADS_PER_WORKER)))
         self.threads = cores() // self.workers
-        self.batch_size = 16 if on_gpu else 3
+        self.batch_size = 16 if on_gpu else 4
         try:
             self._model = WhisperModel(
                 str(folder),
