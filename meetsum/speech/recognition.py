@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -56,12 +57,13 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
         spread = [] if settings.language else windows[len(windows) // 8 :: -(-len(windows) // 4)]
         probes = dict(zip(spread, pool.map(encode, spread), strict=True))
         language = settings.language or model.detect_language(np.concatenate(list(probes.values())))
-        size = min(model.batch_size, -(-len(windows) // model.workers))
-        batches = [windows[first : first + size] for first in range(0, len(windows), size)]
+        # As many batches for each worker, so that none idles at the end.
+        count = min(len(windows), model.workers * ceil(len(windows) / model.batch_size / model.workers))
+        batches = [windows[n * len(windows) // count : (n + 1) * len(windows) // count] for n in range(count)]
         words: list[Word] = []
         for done, heard in enumerate(pool.map(hear, batches), 1):
             words += heard
-            advance(min(done * size, len(windows)), len(windows))
+            advance(done, count)
     return Recognition(tuple(words), language)
 
 
