@@ -1,6 +1,7 @@
 import pytest
 
 from meetsum.engines import adapter, table
+from meetsum.errors import ModelError
 from meetsum.settings import Settings
 from meetsum.writing import writers
 from meetsum.writing.chat import ChatWriter
@@ -38,11 +39,23 @@ def test_a_folders_label_changes_with_its_weights_and_holds_no_path(tmp_path):
         (11.7, None, ChatWriter, "Qwen/Qwen3-4B-Instruct-2507@main"),
         (23.6, None, ChatWriter, "Qwen/Qwen3-8B@main"),
         (79.1, None, ChatWriter, "Qwen/Qwen3-32B@main"),
+        (79.1, "built-in", TunedWriter, f"{table.WRITER.label}+writer-revision"),
         (79.1, "some/model", ChatWriter, "some/model@main"),
     ],
 )
-def test_unless_one_is_named_the_gpus_memory_decides(monkeypatch, memory_gib, named, kind, label):
+def test_unless_one_is_named_the_gpus_memory_decides(monkeypatch, tmp_path, memory_gib, named, kind, label):
+    for name, _ in writers.GPU_WRITERS:  # as if pulled
+        (tmp_path / table.chat_model(name).name).mkdir()
     monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: memory_gib)
     monkeypatch.setattr(adapter, "revision", lambda name: f"{name}-revision")
-    writer, given = choose_writer(Settings(writer=named))
+    writer, given = choose_writer(Settings(writer=named, models=tmp_path))
     assert (type(writer), given) == (kind, label)
+
+
+def test_a_gpu_that_cannot_fetch_its_writer_takes_the_built_in_one(monkeypatch):
+    def refuse(*_):
+        raise ModelError("no network")
+
+    monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: 24)
+    monkeypatch.setattr(writers.store, "fetch", refuse)
+    assert isinstance(choose_writer(Settings())[0], TunedWriter)
