@@ -1,15 +1,18 @@
 """--diarizer pyannote, in the peers' environment, on a pipeline put together from local weights."""
 
 import json
+import shutil
 
 from benchmarks.environment import output_of, peers_python
 from meetsum.engines.table import PYANNOTE
 
 
-def test_pyannote_finds_the_speakers(sample, tmp_path):
+def test_pyannote_finds_the_speakers(sample, tmp_path, tmp_path_factory):
+    built = tmp_path_factory.mktemp("pipeline")  # the path of its parts must not hold the word "pyannote"
     python = peers_python()
     output_of(python, "-m", "pip", "install", "-q", "-e", ".[pyannote]")
-    output_of(python, "-m", "benchmarks.pyannote_local", "working", tmp_path / PYANNOTE.name)
+    output_of(python, "-m", "benchmarks.pyannote_local", "working", built)
+    shutil.copytree(built, tmp_path / PYANNOTE.name)
     options = [
         "--diarizer",
         "pyannote",
