@@ -24,6 +24,7 @@ _IRREGULAR = {
     "sought": "seek", "spent": "spend", "taught": "teach", "told": "tell", "written": "write", "broken": "break",
 }  # fmt: skip
 _SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
+_THING = re.compile(r"\b(?:the|an?) (\w+)", re.IGNORECASE)
 _FIGURES = NUMBER_WORDS | DATE_WORDS | {"one", "first", "second"}
 _SIGNS = {"£": "pound|quid", "$": "dollar|buck", "€": "euro", "%": "per ?cent"}
 OWNER_REACH = 3  # turns from the marked one, within which someone who answers a request speaks
@@ -42,6 +43,8 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
         or len(wanted) < MIN_CONTENT_WORDS
         or len(unsaid) > len(wanted) // WORDS_PER_UNSAID
     ):
+        return None
+    if unsaid & content(" ".join(_THING.findall(text))):  # the word of its own may be a verb, never a thing
         return None
     if not facts(text) <= _spoken(excerpt) or _stutters(text) or _has_unsaid_sign(text, excerpt):
         return None
