@@ -109,8 +109,9 @@ class Run:
                 notes=audio.notes,
             )
 
-        models = speech.diarization_models(settings) | speech.recognition_models(settings)
-        voices = (self._audio_key, settings.speakers, speech.diarization_models(settings))
+        diarizers = speech.diarization_models(settings)
+        models = diarizers | speech.recognition_models(settings)
+        voices = (self._audio_key, settings.speakers, diarizers)
         meeting = self._cached(("turns", *voices, models, settings.language, settings.vocabulary), Meeting, listen)
         if not meeting.turns:
             where = " in the part that --from, --to and --omit leave" * bool(settings.left_out)
