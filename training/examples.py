@@ -1,16 +1,18 @@
-"""The writer's training examples, cut from the invented meetings just as excerpts are cut from a real one."""
+"""The writer's training examples, cut from the labelled meetings just as excerpts are cut from a real one."""
 
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from typing import cast
 
 import numpy as np
 
 from meetsum.engines.meaning import Meaning
 from meetsum.minutes import Status
+from meetsum.writing.check import grounded
 from meetsum.writing.excerpts import around, excerpt_of, key_turns
 from meetsum.writing.requests import Entry, Excerpt, Question, Request, Task
 from meetsum.writing.talk import Talk
@@ -19,7 +21,8 @@ from meetsum.writing.wording import FUNCTION_WORDS, content, tidy
 from training.corpus import DECISIONS, Label, Script
 
 ITEMS = ("action", *DECISIONS)
-MIN_SUPPORT = 0.55  # the share of a target's content words that its excerpt must hold
+WORDS_PER_LOOK_ALIKE = 900
+MAX_GIST_WORDS = 22  # longer ones chain several turns, which a small writer learns only to garble
 _OPPOSITES = [
     (" will not ", " will "), (" was rejected", " was agreed"), (" was deferred", " was agreed"),
     (" will ", " will not "), (" is not ", " is "), (" cannot ", " can "), (" has not ", " has "),
@@ -34,14 +37,12 @@ class Example:
     answer: str
 
 
-def examples(script: Script, talk: Talk, meaning: Meaning, rng: random.Random) -> list[Example]:
-    return [
-        *_items(script, talk),
-        *_look_alikes(script, talk),
-        *_topics(script, talk),
-        *_claims(script, talk, rng),
-        *_revisions(script, talk, meaning),
-    ]
+def written(script: Script, talk: Talk) -> list[Example]:
+    return [*_items(script, talk), *_look_alikes(script, talk), *_topics(script, talk)]
+
+
+def judged(script: Script, talk: Talk, meaning: Meaning, rng: random.Random) -> list[Example]:
+    return [*_claims(script, talk, rng), *_revisions(script, talk, meaning, rng)]
 
 
 def _task(label: Label) -> Task:
@@ -56,18 +57,18 @@ def _items(script: Script, talk: Talk) -> Iterator[Example]:
     for (task, anchor), labels in groups.items():
         excerpt = around(talk, anchor, task, [turn for label in labels for turn in label.turns])
         entries = [_entry(label, script, excerpt) for label in labels]
-        if all(_supported(entry.text, excerpt) for entry in entries):
+        if all(grounded(entry, Request(task, excerpt), 1) for entry in entries):
             yield Example(task, Request(task, excerpt), answer_for(task, entries))
 
 
 def _look_alikes(script: Script, talk: Talk) -> Iterator[Example]:
-    """Yield the turns that tempt the spotter most, though they belong to no item."""
-    for task in ("decision", "action", "problem"):
-        taken = {turn for label in script.labels if _task(label) in (task, "again") for turn in label.turns}
+    """Yield the turns that sound most like an item, though they belong to none."""
+    for task, kinds in (("decision", ITEMS), ("action", ITEMS), ("problem", ("problem",))):
+        cited = {turn for label in script.labels if label.kind in (*kinds, "again") for turn in label.turns}
+        taken = {turn + step for turn in cited for step in range(-script.real, script.real + 1)}
         free = [int(turn) for turn in np.argsort(-talk.tag(task)) if turn not in taken and talk.texts[turn]]
-        for turn in free[:2]:
-            if talk.tag(task)[turn] > 0.08:
-                yield Example(f"no {task}", Request(task, around(talk, turn, task)), answer_for(task, []))
+        for turn in free[: 1 + talk.sizes.sum() // WORDS_PER_LOOK_ALIKE]:
+            yield Example(f"no {task}", Request(task, around(talk, turn, task)), answer_for(task, []))
 
 
 def _topics(script: Script, talk: Talk) -> Iterator[Example]:
@@ -78,7 +79,7 @@ def _topics(script: Script, talk: Talk) -> Iterator[Example]:
         for gist in (label for label in script.labels if label.kind == "gist" and label.turns[0] in turns):
             excerpt = key_turns(talk, turns, gist.turns)
             entry = Entry(_unnamed(gist.text, script, excerpt), title=_unnamed(topic.text, script, excerpt))
-            if _supported(entry.text, excerpt):
+            if len(entry.text.split()) <= MAX_GIST_WORDS and grounded(entry, Request("topic", excerpt), 1):
                 yield Example("topic", Request("topic", excerpt), answer_for("topic", [entry]))
 
 
@@ -106,27 +107,26 @@ def _spoilt(line: str, excerpt: Excerpt, rng: random.Random) -> str:
     return re.sub(rf"\b{rng.choice(things(line))}\b", rng.choice(others), line) if others and things(line) else line
 
 
-def _revisions(script: Script, talk: Talk, meaning: Meaning) -> Iterator[Example]:
-    """Pair later turns with the earlier items that they overturn, and with the likest that they leave standing."""
+def _revisions(script: Script, talk: Talk, meaning: Meaning, rng: random.Random) -> Iterator[Example]:
+    """Pair each reversal with the item that it overturns and with one that it leaves standing; likewise a mere echo."""
     items = [label for label in script.labels if label.kind in ITEMS]
     links = [label for label in script.labels if label.kind in ("replaces", "cancels")]
-    overturned = {(link.turns[0], turn) for link in links for turn in link.turns[1:]}
-    later = sorted(
-        {label.turns[0] for label in script.labels if label.kind in (*ITEMS, "replaces", "cancels", "again")}
-    )
-    excerpts = [around(talk, turn, "decision", share=0.5) for turn in later]
-    likeness = meaning.embed([" ".join(said.text for said in excerpt) for excerpt in excerpts])
-    likeness = likeness @ meaning.embed([item.text for item in items]).T
-    kept = []
-    for turn, excerpt, row in zip(later, excerpts, likeness, strict=True):
-        for item, alike in zip(items, row, strict=True):
-            question = Question("overturns", excerpt, item.text)
-            if (turn, item.turns[0]) in overturned:
-                yield Example("overturns", question, "yes")
-            elif item.turns[0] < turn and item.turns[0] not in {earlier for _, earlier in overturned}:
-                kept.append((alike * (item.turns[0] < turn - 2) + talk.tag("revision")[turn], question))
-    for _, question in sorted(kept, key=lambda pair: -pair[0])[:1]:
-        yield Example("overturns", question, "no")
+    if not links or not items:
+        return
+    standing = [item for item in items if not any(item.turns[0] in link.turns[1:] for link in links)]
+
+    def example(turn: int, item: Label, answer: str) -> Example:
+        return Example("overturns", Question("overturns", around(talk, turn, "decision", share=0.5), item.text), answer)
+
+    for turn, *reversed_turns in (link.turns for link in links):
+        yield from (example(turn, item, "yes") for item in items if item.turns[0] in reversed_turns)
+        if earlier := [item for item in standing if item.turns[0] < turn - 2]:
+            yield example(turn, rng.choice(earlier), "no")
+    vectors = meaning.embed([item.text for item in standing])
+    pairs = [(a, b) for a, b in permutations(range(len(standing)), 2) if standing[a].turns[0] < standing[b].turns[0]]
+    if pairs:
+        first, echo = max(pairs, key=lambda pair: vectors[pair[0]] @ vectors[pair[1]])
+        yield example(standing[echo].turns[0], standing[first], "no")
 
 
 def _entry(label: Label, script: Script, excerpt: Excerpt) -> Entry:
@@ -163,10 +163,3 @@ def _said(name: str, spoken: str) -> bool:
 
 def _labels(script: Script, excerpt: Excerpt) -> dict[str, str]:
     return {script.turns[said.index][0]: said.speaker for said in excerpt}
-
-
-def _supported(text: str, excerpt: Excerpt) -> bool:
-    spoken = " ".join(f"{said.speaker} {said.text}" for said in excerpt)
-    needed = content(text) - content("rejected deferred agreed next meeting")
-    names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", text)
-    return len(needed & content(spoken)) >= MIN_SUPPORT * len(needed) and content(" ".join(names)) <= content(spoken)

@@ -1,7 +1,7 @@
 """Train low-rank adapters, and save them in the form that `meetsum.engines.adapter` folds in."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import torch
@@ -21,11 +21,13 @@ def add_adapters(model: Any, layers: str, rank: int) -> list[Any]:
     return [parameter for parameter in model.parameters() if parameter.requires_grad]
 
 
-def train(parameters: list[Any], steps: Sequence[Sequence[Batch]], loss: Callable[[Batch], Any], rate: float) -> None:
+def train(
+    parameters: list[Any], steps: Iterable[Sequence[Batch]], count: int, loss: Callable[[Batch], Any], rate: float
+) -> None:
     """Take one optimiser step for each group of batches. The optimiser keeps float32 copies of bfloat16 weights."""
     masters = [parameter.detach().float().clone() for parameter in parameters]
     optimiser = torch.optim.AdamW(masters, rate, betas=(0.9, 0.98), foreach=True)
-    schedule = get_linear_schedule_with_warmup(optimiser, len(steps) // 20, len(steps))
+    schedule = get_linear_schedule_with_warmup(optimiser, count // 20, count)
     started, recent = time.monotonic(), []
     for number, batches in enumerate(steps, 1):
         for batch in batches:
@@ -41,7 +43,7 @@ def train(parameters: list[Any], steps: Sequence[Sequence[Batch]], loss: Callabl
             parameter.data.copy_(master)
         if number % 20 == 0:
             minutes = (time.monotonic() - started) / 60
-            print(f"step {number}/{len(steps)}  loss {sum(recent) / len(recent):.4f}  {minutes:.1f} min", flush=True)
+            print(f"step {number}/{count}  loss {sum(recent) / len(recent):.4f}  {minutes:.1f} min", flush=True)
             recent = []
 
 

@@ -12,13 +12,19 @@ from meetsum.engines.spotter import TAGS, WINDOW_TOKENS, Spotter
 from meetsum.progress import ignore
 from meetsum.writing.wording import tidy
 from training import lora
-from training.corpus import read_corpus
-from training.tagged import Tagged, from_script, joined, real_meetings, roughened
+from training.corpus import Script
+from training.recut import in_sentences
+from training.tagged import Tagged, from_script, labelled, roughened
 
-EPOCHS = 3
-REAL_WINDOWS = {"ami": 330, "icsi": 40}  # drawn anew for each epoch
+# The windows drawn from each kind of meeting. Real talk teaches most, but holds few items.
+ROUNDS = (
+    {"short": 520, "call": 120, "icsi": 200, "ami": 120},
+    {"short": 180, "call": 300, "part": 80, "icsi": 380, "ami": 260},
+    {"short": 160, "call": 160, "part": 320, "icsi": 380, "ami": 260},
+)
+IN_SENTENCES = 0.35  # the share of meetings
 WINDOWS_PER_STEP = 3
-LAYERS = r".*layer\.([3-9]|1[01])\..*(query|key|value|dense)"
+LAYERS = r".*layer\.([7-9]|1\d)\..*(query|value|dense)"
 POSITIVE_WEIGHT = 2.0
 
 
@@ -43,19 +49,21 @@ def windows(meeting: Tagged, spotter: Spotter, rng: random.Random) -> Iterator[W
         size += len(turn) + 3
 
 
-def epoch(invented: list[Tagged], real: dict[str, list[Tagged]], spotter: Spotter, rng: random.Random) -> list[Window]:
-    drawn = [window for meeting in invented for window in windows(roughened(meeting, rng), spotter, rng)]
-    rare = [TAGS.index(tag) for tag in ("decision", "action", "topic")]
-    for corpus, count in REAL_WINDOWS.items():
-        pool = [w for meeting in real[corpus] for w in windows(joined(meeting, rng.choice([0, 70])), spotter, rng)]
-        drawn += rng.choices(pool, [1 + 2 * (np.nansum(w.targets[:, rare]) > 0) for w in pool], k=count)
+def draw(scripts: list[Script], counts: dict[str, int], spotter: Spotter, rng: random.Random) -> list[Window]:
+    """Draw windows without repeats, those with a rare tag more readily."""
+    rare = [TAGS.index(tag) for tag in ("decision", "action", "revision", "next")]
+    drawn = []
+    for kind, count in counts.items():
+        cut = (in_sentences(s) if rng.random() < IN_SENTENCES else s for s in scripts if s.kind == kind)
+        pool = [window for script in cut for window in windows(roughened(from_script(script), rng), spotter, rng)]
+        drawn += sorted(pool, key=lambda w: rng.expovariate(1 + 4 * (w.targets[:, rare] == 1).any()))[:count]
     rng.shuffle(drawn)
     return drawn
 
 
 def report(name: str, meetings: list[Tagged], spotter: Spotter) -> None:
     found = np.concatenate([spotter.tag(m.speakers, [tidy(text) for text in m.texts], ignore) for m in meetings])
-    targets = np.concatenate([meeting.targets for meeting in meetings]) > 0
+    targets = np.concatenate([meeting.targets for meeting in meetings]) == 1
     scored = (i for i in range(len(TAGS)) if targets[:, i].any())
     print(name, {TAGS[i]: round(float(average_precision_score(targets[:, i], found[:, i])), 2) for i in scored})
 
@@ -64,25 +72,25 @@ def main() -> None:
     torch.manual_seed(0)
     rng = random.Random(0)
     spotter = Spotter(None, trained=False)
-    invented = [from_script(script) for script in read_corpus(held_out=False)]
-    real = {corpus: real_meetings(corpus, "train") for corpus in REAL_WINDOWS}
-    drawn = [window for _ in range(EPOCHS) for window in epoch(invented, real, spotter, rng)]
     torch.nn.init.constant_(spotter.head.bias, -2.0)
 
     def loss(window: Window) -> torch.Tensor:
         scores = spotter.scores(window.speakers, window.tokens)
         targets = torch.from_numpy(window.targets).to(scores.device)
-        weights = ~targets.isnan() * torch.where(targets > 0, POSITIVE_WEIGHT, 1.0)
+        weights = ~targets.isnan() * torch.where(targets == 1, POSITIVE_WEIGHT, 1.0)
         total = torch.nn.functional.binary_cross_entropy_with_logits(
             scores, targets.nan_to_num(), weights, reduction="sum"
         )
         return total / (len(TAGS) * max(12, len(targets)))
 
     parameters = [*lora.add_adapters(spotter.encoder, LAYERS, rank=16), *spotter.head.parameters()]
-    steps = [drawn[first : first + WINDOWS_PER_STEP] for first in range(0, len(drawn), WINDOWS_PER_STEP)]
-    lora.train(parameters, steps, loss, rate=6e-4)
+    drawn = (window for counts in ROUNDS for window in draw(labelled(False), counts, spotter, rng))
+    count = sum(sum(counts.values()) for counts in ROUNDS) // WINDOWS_PER_STEP
+    lora.train(parameters, zip(*[drawn] * WINDOWS_PER_STEP, strict=False), count, loss, rate=4e-4)
     lora.save(spotter.encoder, "spotter", spotter.head.state_dict())
-    report("Average precision, held out:", [from_script(script) for script in read_corpus(held_out=True)], spotter)
+    scripts = labelled(True)
+    for kind in sorted({script.kind for script in scripts}):
+        report(f"Average precision, {kind}:", [from_script(s) for s in scripts if s.kind == kind], spotter)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,15 @@
 """Meetings as the spotter learns from them: turns, each with a target for every tag. NaN is unknown."""
 
-import json
 import random
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from bisect import bisect_right
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from meetsum.engines.spotter import TAGS
-from training.corpus import DECISIONS, Script
+from training.corpus import DECISIONS, INVENTED, LABELS, Label, Script, corpus_meeting, corpus_turns, read_corpus
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 _ANCHOR_TAGS = {
     **dict.fromkeys(DECISIONS, "decision"),
     **{kind: kind for kind in ("action", "problem", "next", "point", "topic")},
@@ -20,7 +18,15 @@ _ANCHOR_TAGS = {
     "replaces": "revision",
     "cancels": "revision",
 }
-LINKED = 0.7  # the corpora link every turn that bears on an item, not only the one that settles it
+# The corpora's annotators mark every turn that bears on a summary or an item, so their marks count for less.
+_HINTS = {
+    "extractive": ("point", 0.4),
+    "decisions": ("decision", 0.15),
+    "actions": ("action", 0.15),
+    "problems": ("problem", 0.15),
+    "opening": ("topic", 1.0),
+}
+SAME_EXCHANGE = 2  # turns; a request or its answer could each be called the anchor
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +38,19 @@ class Tagged:
 
 def from_script(script: Script) -> Tagged:
     targets = np.zeros((len(script.turns), len(TAGS)), np.float32)
-    for label in script.labels:
+    hints = [label for label in script.labels if label.kind in _HINTS]
+    replaced = {"topic"} if any(hint.kind == "opening" for hint in hints) else set()
+    labels = [label for label in script.labels if label.kind not in _HINTS.keys() | replaced]
+    for label in hints:
+        tag, strength = _HINTS[label.kind]
+        targets[list(label.turns), TAGS.index(tag)] = strength
+    for label in labels if script.real else ():
+        if label.kind in ("action", "problem", *DECISIONS):
+            near = [turn for turn in label.turns if abs(turn - label.turns[0]) <= SAME_EXCHANGE]
+            targets[near, TAGS.index(_ANCHOR_TAGS[label.kind])] = np.nan
+        if label.kind == "again":  # in a long meeting, a window cannot tell a repeat from the first time
+            targets[label.turns[0], [TAGS.index("decision"), TAGS.index("action")]] = np.nan
+    for label in labels:
         targets[label.turns[0], TAGS.index(_ANCHOR_TAGS[label.kind])] = 1
         if label.kind in ("action", "problem", *DECISIONS):
             targets[list(label.turns), TAGS.index("support")] = 1
@@ -42,39 +60,25 @@ def from_script(script: Script) -> Tagged:
     return Tagged(list(speakers), list(texts), targets)
 
 
-def real_meetings(corpus: str, split: str) -> list[Tagged]:
-    meetings = (json.loads(path.read_bytes()) for path in sorted((DATA / corpus).glob("*.json")))
-    return [_from_corpus(meeting) for meeting in meetings if meeting["split"] == split and meeting["links"]]
+def labelled(held_out: bool) -> list[Script]:
+    return read_corpus(INVENTED, held_out) + [_with_corpus_marks(script) for script in read_corpus(LABELS, held_out)]
 
 
-def _from_corpus(meeting: dict) -> Tagged:
-    utterances = meeting["utterances"]
-    targets = np.zeros((len(utterances), len(TAGS)), np.float32)
-    targets[meeting["extractive"], TAGS.index("point")] = LINKED
-    for link in meeting["links"]:
-        if (tag := link["section"].removesuffix("s")) in TAGS:
-            targets[link["utterances"], TAGS.index(tag)] = LINKED
-    targets[[topic["first"] for topic in meeting["topics"]], TAGS.index("topic")] = 1
-    unknown = ["next", "recap", "support"] + ([] if meeting["topics"] else ["topic"])
-    unknown += ["action", "decision"] if meeting["corpus"] == "icsi" else []  # it files tasks under decisions
-    targets[:, [TAGS.index(tag) for tag in unknown]] = np.nan
-    return Tagged([u["speaker"] for u in utterances], [u["text"] for u in utterances], targets)
+def _with_corpus_marks(script: Script) -> Script:
+    """Add what the corpus's own annotators marked. AMI's topics count as openings in place of ours."""
+    meeting = corpus_meeting(script.name)
+    numbers = list(corpus_turns(meeting))
 
+    def marks(kind: str, utterances: list[int]) -> list[Label]:
+        texts = meeting["utterances"]
+        return [Label(kind, (max(0, bisect_right(numbers, at) - 1),), texts[at]["text"]) for at in utterances]
 
-def joined(meeting: Tagged, max_words: int) -> Tagged:
-    """Run a speaker's consecutive turns together, as a recogniser would."""
-    speakers: list[str] = []
-    texts: list[str] = []
-    targets: list[np.ndarray] = []
-    for speaker, text, target in zip(meeting.speakers, meeting.texts, meeting.targets, strict=True):
-        if speakers[-1:] == [speaker] and len(f"{texts[-1]} {text}".split()) <= max_words:
-            texts[-1] += f" {text}"
-            targets[-1] = np.maximum(targets[-1], target)
-        else:
-            speakers.append(speaker)
-            texts.append(text)
-            targets.append(target)
-    return Tagged(speakers, texts, np.stack(targets))
+    labels = script.labels + marks("extractive", meeting["extractive"])
+    if meeting["corpus"] == "ami":  # ICSI files tasks under decisions
+        links = (link for link in meeting["links"] if link["section"] in _HINTS)
+        labels += [mark for link in links for mark in marks(link["section"], link["utterances"])]
+        labels += marks("opening", [topic["first"] for topic in meeting["topics"]])
+    return replace(script, labels=labels)
 
 
 def roughened(meeting: Tagged, rng: random.Random) -> Tagged:

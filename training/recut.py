@@ -1,0 +1,35 @@
+"""Cut a labelled meeting's turns into sentences, as captions and some recognisers do."""
+
+import re
+from dataclasses import replace
+
+from meetsum.writing.wording import content
+from training.corpus import LINKS, Label, Script
+
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
+
+
+def in_sentences(script: Script) -> Script:
+    """Each label keeps the sentences that hold its words. Links between labels keep only their own anchor."""
+    turns: list[tuple[str, str]] = []
+    pieces: list[range] = []
+    for speaker, text in script.turns:
+        sentences = _SENTENCE_END.split(text)
+        pieces.append(range(len(turns), len(turns) + len(sentences)))
+        turns += [(speaker, sentence) for sentence in sentences]
+    stems = [content(text) for _, text in turns]
+
+    def moved(label: Label) -> Label:
+        own = pieces[label.turns[0]]
+        wanted = content(f"{label.text} {label.due or ''}")
+        anchor = max(own, key=lambda at: (len(stems[at] & wanted), len(turns[at][1])))
+        cited = [own[0] if label.kind in ("topic", "opening") else anchor]
+        others = [] if label.kind in LINKS else [at for turn in label.turns for at in pieces[turn]]
+        while others and (wanted := wanted - stems[cited[-1]]):
+            best = max(others, key=lambda at: len(stems[at] & wanted))
+            if not stems[best] & wanted:
+                break
+            cited.append(best)
+        return replace(label, turns=tuple(cited))
+
+    return replace(script, turns=turns, labels=[moved(label) for label in script.labels])
