@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 
 import pytest
 
@@ -82,9 +83,21 @@ def test_a_meeting_that_decides_nothing_says_so(tmp_path):
     assert "No decisions were recorded." in meetsum.save(minutes, tmp_path / "out")[0].read_text(encoding="utf-8")
 
 
+def test_a_stand_up_is_summarised_by_who_will_do_what(tmp_path):
+    said = [
+        "Ann: Today I'll finish the invoice export.",
+        "Bob: I'm going to repair the login page this afternoon.",
+        "Cy: And I'll write the release notes for the tablet app.",
+        "Ann: Great. Thanks all, bye.",
+    ]
+    summary = [line.text for line in summarize(tmp_path, "\n".join(said)).summary]
+    assert len(summary) == 3
+    assert all(word in " ".join(summary) for word in ("invoice", "login", "release notes"))
+
+
 def test_the_agenda_titles_the_topics(tmp_path):
     (tmp_path / "agenda.txt").write_text(
-        "Agenda\r\n\r\n1. Open day (10 min)\r\n2. Greenhouse heating\r\n3. Audit\r\n", "utf-16"
+        "Agenda\r\n\r\n1. Open day (Ines) (10 min)\r\n2. Greenhouse heating — 5 min\r\n3. Audit\r\n", "utf-16"
     )
     titles = [topic.title for topic in summarize(tmp_path, MEETING, agenda=tmp_path / "agenda.txt").topics]
     assert {"Open day", "Greenhouse heating"} <= set(titles)
@@ -101,9 +114,22 @@ def test_another_language_is_quoted_and_said_to_be(tmp_path):
     assert "English only" in minutes.notes[0]
 
 
-def test_links_come_from_chat(tmp_path):
+@pytest.mark.parametrize(
+    ("text", "address"),
+    [
+        ("Slides (https://example.org/a?b=1).", "https://example.org/a?b=1"),
+        ("See **www.example.org/a**", "https://www.example.org/a"),
+        ("(https://example.org/Bank_(river))", "https://example.org/Bank_(river)"),
+    ],
+)
+def test_links_come_from_chat(tmp_path, text, address):
     turn = {"id": 1, "speaker": "Ana", "start": 0, "end": 2, "text": "Hello, everyone."}
-    chat = {"id": 2, "speaker": "Bo", "start": 1, "text": "Slides (https://example.org/a?b=1)."}
+    chat = {"id": 2, "speaker": "Bo", "start": 1, "text": text}
     stored = {"format": 1, "title": "Call", "duration": 2, "turns": [turn], "chat": [chat]}
     (link,) = summarize(tmp_path, json.dumps(stored), "transcript.json").links
-    assert (link.text, link.evidence) == ("https://example.org/a?b=1", ("2",))
+    assert (link.text, link.evidence) == (address, ("2",))
+
+
+def test_a_refused_proposal_is_no_point(minutes):
+    points = [point.text for topic in minutes.topics for point in topic.points if "parking" in point.text]
+    assert all(re.search("reject|not|without", text) for text in points)

@@ -63,7 +63,8 @@ def _items(script: Script, talk: Talk) -> Iterator[Example]:
 
 def _look_alikes(script: Script, talk: Talk) -> Iterator[Example]:
     """Yield the turns that sound most like an item, though they belong to none."""
-    for task, kinds in (("decision", ITEMS), ("action", ITEMS), ("problem", ("problem",))):
+    related: dict[Task, tuple[str, ...]] = {"decision": ITEMS, "action": ITEMS, "problem": ("problem",)}
+    for task, kinds in related.items():
         cited = {turn for label in script.labels if label.kind in (*kinds, "again") for turn in label.turns}
         taken = {turn + step for turn in cited for step in range(-script.real, script.real + 1)}
         free = [int(turn) for turn in np.argsort(-talk.tag(task)) if turn not in taken and talk.texts[turn]]

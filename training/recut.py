@@ -1,12 +1,9 @@
 """Cut a labelled meeting's turns into sentences, as captions and some recognisers do."""
 
-import re
 from dataclasses import replace
 
-from meetsum.writing.wording import content
+from meetsum.writing.wording import content, sentences
 from training.corpus import LINKS, Label, Script
-
-_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
 
 
 def in_sentences(script: Script) -> Script:
@@ -14,9 +11,9 @@ def in_sentences(script: Script) -> Script:
     turns: list[tuple[str, str]] = []
     pieces: list[range] = []
     for speaker, text in script.turns:
-        sentences = _SENTENCE_END.split(text)
-        pieces.append(range(len(turns), len(turns) + len(sentences)))
-        turns += [(speaker, sentence) for sentence in sentences]
+        cut = sentences(text)
+        pieces.append(range(len(turns), len(turns) + len(cut)))
+        turns += [(speaker, sentence) for sentence in cut]
     stems = [content(text) for _, text in turns]
 
     def moved(label: Label) -> Label:

@@ -14,8 +14,9 @@ from meetsum.progress import Advance
 
 # support: needed to word an item. revision: reverses, corrects or withdraws one. recap: repeats one.
 TAGS = ("decision", "action", "problem", "next", "point", "support", "revision", "recap", "topic")
+LAYERS = 18  # of 24; those above serve to guess masked words, and tag no better
 WINDOW_TOKENS = 400
-TURN_TOKENS = 140
+TURN_TOKENS = 195  # two turns must fit a window
 _BEFORE_TOKENS = 110
 _AFTER_TOKENS = 40
 
@@ -30,11 +31,13 @@ class Spotter:
         folder = fetch(SPOTTER, models)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # "</s>" in a transcript is text
-        self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False).requires_grad_(False)
+        dtype = torch.bfloat16 if has_bfloat16() else torch.float32
+        self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False, num_hidden_layers=LAYERS, dtype=dtype)
+        self.encoder.requires_grad_(False)
         self.head = torch.nn.Linear(2 * self.encoder.config.hidden_size, len(TAGS))
         if trained:
             self.head.load_state_dict(fold_in(self.encoder, "spotter"))
-        self.encoder.to(torch_device(), torch.bfloat16 if has_bfloat16() else torch.float32)
+        self.encoder.to(torch_device())
         self.head.to(torch_device())
 
     def tag(self, speakers: Sequence[object], texts: Sequence[str], advance: Advance) -> np.ndarray:

@@ -80,12 +80,13 @@ PYANNOTE = Model(
     "CC-BY-4.0",
 )
 SPOTTER = Model(
-    "roberta-base",
+    "roberta-large",
     "spotting",
-    "FacebookAI/roberta-base",
-    "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "FacebookAI/roberta-large",
+    "722cf37b1afa9454edce342e7895e588b6ff1d59",
     TRANSFORMERS_FILES,
     "MIT",
+    conversion="bfloat16",
 )
 WRITER = Model(
     "flan-t5-large",

@@ -8,7 +8,7 @@ from typing import Any
 from meetsum.engines.table import SPOTTER
 from meetsum.evaluation.scores import Scores, library
 
-BERTSCORE_LAYER = 10  # the one that BERTScore's authors chose for this model
+BERTSCORE_LAYER = 17  # the one that BERTScore's authors chose for this model
 MAX_TOKENS = 510
 
 
@@ -50,5 +50,6 @@ def _encoder() -> tuple[Any, Any]:
     from meetsum.engines.store import fetch
 
     quiet_transformers()
-    folder = fetch(SPOTTER, None)  # plain roberta-base, without our adapter
-    return AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder, num_hidden_layers=BERTSCORE_LAYER)
+    folder = fetch(SPOTTER, None)  # plain roberta-large, without our adapter
+    model = AutoModel.from_pretrained(folder, num_hidden_layers=BERTSCORE_LAYER, dtype="float32")
+    return AutoTokenizer.from_pretrained(folder), model

@@ -15,19 +15,23 @@ MIN_LEAD = 2  # times the support of any rival reading
 MIN_ANSWER_WORDS = 5  # anyone may say "yeah"
 MAX_WAIT_S = 8.0  # for an answer
 
-_ANONYMOUS = re.compile(r"Speaker \d+")
+_ANONYMOUS = re.compile(r"(?i:speaker)[ _]?(?:\d+|[A-Z])")
 _WORD = r"[A-ZÀ-ÖØ-ÞĀ-Ž](?:['’][A-Z])?[^\W\d_]{1,24}(?:-[A-Z][^\W\d_]{1,24})?(?![\w'’-])"
 _NAME = rf"(?P<name>{_WORD})"
 _FULL_NAME = rf"(?P<name>{_WORD}(?: {_WORD})?)"
-_OPENERS = "and|so|okay|ok|right|now|well|yes|yeah|um|uh|oh|but|then|sorry|hi|hello|hey|everyone|all"
+_OPENERS = (
+    "and|so|okay|ok|right|now|well|yes|yeah|um|uh|oh|but|then|sorry"
+    "|hi|hello|hey|everyone|all|good|morning|afternoon|evening"
+)
 _LEAD_IN = rf"(?:^|[.?!] )(?i:(?:{_OPENERS}),? ){{0,4}}"
 _REQUEST = (
     r"(?:(?:can|could|would|will|do|did|are|have|were) you|what(?:['’]s)?|how|where"
     r"|anything|any|your?|go ahead|go on|over to you|please)\b"
 )
 _INTRODUCTIONS = [
-    re.compile(rf"\b[Mm]y name(?: is|['’]s) (?:u[hm],? )?{_FULL_NAME}"),
+    re.compile(rf"(?<!said )(?<!says )(?<!thinks )(?<!thought )\b[Mm]y name(?: is|['’]s) (?:u[hm],? )?{_FULL_NAME}"),
     re.compile(rf"{_LEAD_IN}I(?:['’]m| am) {_FULL_NAME}(?=$|[.,] |[.,]$| (?:and I|from|I['’]m|the)\b)"),
+    re.compile(rf"^(?i:(?:hi|hello|hey|good \w+)(?: everyone| all)?[,.] )[Tt]his is {_FULL_NAME}(?= from\b)"),
     re.compile(rf"{_LEAD_IN}(?:(?:[Tt]his is|[Ii]t['’]s) )?{_FULL_NAME} (?:here|speaking)(?=[.,]|$)"),
 ]
 _ADDRESSES = [
@@ -37,7 +41,7 @@ _ADDRESSES = [
 ]
 _THANKS = re.compile(rf"{_LEAD_IN}(?i:thanks|thank you|cheers),? {_NAME}")
 _NOT_NAMES = re.compile(
-    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|\w+ber"
+    r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber"
     r"|chair\w*|madam|sir|mrs?|ms|miss|dr|doctor|professor|councillor|bursar|coach|chef|boss|father|pastor|reverend|captain"
     r"|speaker|president|secretary|treasurer|manager|marketing|design\w*|interface|finance|sales|everyone|everybody|anyone|anybody|folks"
     r"|alexa|siri|u[hm]+|mm+|hm+|erm?|german|french|dutch|greek|swiss|welsh|catholic|muslim|hindu",

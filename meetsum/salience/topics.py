@@ -13,7 +13,10 @@ from meetsum.terms import terms
 SHORTEST = 2.0  # times the square root of the meeting's length in words: longer meetings have longer topics
 REACH = 5.0  # the words compared on each side of a turn, in the same unit
 SHIFT_WEIGHT = 0.05
-MIN_SCORE = 0.4
+MIN_SHIFT = 0.4  # where nothing else is known
+SURE = 0.7  # the score that a border needs within `NEAR_WORDS` of another
+NEAR_WORDS = 100
+FAINT = 0.15  # and far from any: a long stretch is likely to hold one
 
 
 def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
@@ -27,7 +30,9 @@ def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
     shortest = max(25.0, SHORTEST * unit * (1 if openings.any() else 3))
     starts = [0, len(turns)]
     for turn in np.argsort(-scores, kind="stable").tolist():
-        if scores[turn] >= MIN_SCORE and np.abs(edges[starts] - edges[turn]).min() >= shortest:
+        apart = np.abs(edges[starts] - edges[turn]).min()
+        needed = max(FAINT, SURE * (NEAR_WORDS / max(apart, NEAR_WORDS)) ** 0.7) if openings.any() else MIN_SHIFT
+        if scores[turn] >= needed and apart >= shortest:
             starts.append(turn)
     starts.sort()
     return [range(first, after) for first, after in pairwise(starts)]

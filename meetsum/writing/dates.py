@@ -31,7 +31,7 @@ _TIME_OF_DAY = re.compile(
     r"\b(?:(?:end|close) of (?:day|business|play)|eod|cob|1th thing|(?:this )?(?:morning|after ?noon|arvo|evening)"
     r"|tonight|night|noon|midday|midnight|(?:after )?lunch(?: ?time)?|dinner"
     r"|(?:at )?\d\d?(?:[: ]\d\d)? ?(?:[ap] ?m|o'clock)|at \d\d?(?:[: ]\d\d)?"
-    r"|\d\d?:\d\d|(?<=by )\d\d?(?= to(?:day|morrow)))\b"
+    rf"|\d\d?:\d\d|(?<=by )\d\d?(?= to(?:day|morrow)| on (?:{'|'.join(_WEEKDAYS)})))\b"
 )
 _FILLER = re.compile(
     r"\b(?:(?:no|not) later than|by|on|at|for|due|until|till|before|latest|later"
@@ -89,6 +89,9 @@ def _by_distance(phrase: str, today: date) -> date | None:
 
 
 def _by_weekday(phrase: str, today: date) -> date | None:
+    if match := re.fullmatch(r"a week (?:from )?(\w+day)|(\w+day) week", phrase):
+        first = _by_weekday(match[1] or match[2], today)
+        return first and first + timedelta(7)
     match = re.fullmatch(
         rf"(?:end )?((?:this|next) week |this |(?:this )?coming |next )?{_WEEKDAY}( (?:this|next) week)?", phrase
     )

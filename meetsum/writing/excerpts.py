@@ -1,22 +1,23 @@
 """Choose the few turns that a writer needs for one line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from math import exp
 
 from meetsum.writing.requests import Excerpt, Said, Task
 from meetsum.writing.talk import Talk
 
-# The words that an excerpt may hold, and how many turns back it may reach.
+# The words that an excerpt may hold, and how many words back it may reach.
 BUDGETS: dict[Task, tuple[int, int]] = {
-    "decision": (135, 24),
-    "action": (115, 18),
-    "problem": (75, 5),
-    "next": (50, 4),
-    "point": (60, 4),
-    "topic": (135, 0),
+    "decision": (145, 400),
+    "action": (125, 300),
+    "problem": (85, 80),
+    "next": (50, 60),
+    "point": (70, 50),
+    "topic": (150, 0),
 }
-TURNS_AHEAD = 3
+WORDS_AHEAD = 35
 MIN_WORTH = 0.3
-MAX_TURN_WORDS = 110
+MAX_TURN_WORDS = 165  # more than the fastest speech puts in a turn
 TOPIC_TURNS = 4
 
 
@@ -27,17 +28,15 @@ def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), shar
     worth: dict[int, float] = {}
     # A writer mixes in whatever it is shown, so turns of another topic must earn their place by shared words.
     same_topic = 1.0
-    for index in range(anchor - 1, max(0, anchor - reach) - 1, -1):
+    for index, gap in _outwards(talk, range(anchor - 1, -1, -1), reach):
         same_topic *= 1 - opens[index + 1]
-        steps = anchor - index
         shared = sum(talk.rarity[stem] for stem in talk.stems[index] & talk.stems[anchor])
-        subject = talk.tag("support")[index] * 0.93**steps + 0.25 * opens[index]
-        worth[index] = same_topic * (0.7 / steps + subject) + 0.2 * min(shared, 2.0)
+        subject = talk.tag("support")[index] * exp(-gap / 220) + 0.35 * opens[index]
+        worth[index] = same_topic * (0.75 * exp(-gap / 48) + subject) + 0.2 * min(shared, 2.0)
     same_topic = 1.0
-    for index in range(anchor + 1, min(len(talk.texts), anchor + TURNS_AHEAD + 1)):
+    for index, gap in _outwards(talk, range(anchor + 1, len(talk.texts)), WORDS_AHEAD):
         same_topic *= 1 - opens[index]
-        steps = index - anchor
-        worth[index] = same_topic * (0.5 / steps**2 + talk.tag("support")[index] * 0.4**steps)
+        worth[index] = same_topic * (0.45 + 0.4 * talk.tag("support")[index]) * exp(-gap / 18)
     useful = [index for index in worth if worth[index] > MIN_WORTH and (talk.stems[index] or abs(index - anchor) == 1)]
     # A long anchor must still leave room for what it refers to.
     room = max(words * share, talk.sizes[anchor] + 0.45 * words * share)
@@ -45,11 +44,14 @@ def around(talk: Talk, anchor: int, task: Task, needed: Iterable[int] = (), shar
 
 
 def key_turns(talk: Talk, turns: Iterable[int], needed: Iterable[int] = (), share: float = 1.0) -> Excerpt:
-    """Take a topic's most important turns."""
-    ranked = sorted((index for index in turns if talk.texts[index]), key=lambda index: -talk.importance[index])
+    """Take a topic's most important turns, and its opening, which tends to name it."""
+    spoken = [index for index in turns if talk.texts[index]]
+    ranked = sorted(spoken, key=lambda index: -talk.importance[index])
     ranked = [index for index in ranked if talk.importance[index] >= 0.5 * talk.importance[ranked[0]]]
-    chosen = _fill(talk, [*needed] or ranked[:1], ranked[: 2 * TOPIC_TURNS], BUDGETS["topic"][0] * share)
-    return excerpt_of(talk, chosen[: max(TOPIC_TURNS, len([*needed]))])
+    first = [*needed] or ranked[:1]
+    opening = [index for index in spoken[:3] if len(talk.stems[index]) > 2][:1]
+    chosen = _fill(talk, first, [*opening, *ranked[: 2 * TOPIC_TURNS]], BUDGETS["topic"][0] * share)
+    return excerpt_of(talk, chosen[: max(TOPIC_TURNS, len(first))])
 
 
 def excerpt_of(talk: Talk, turns: Iterable[int], anchor: int | None = None) -> Excerpt:
@@ -66,6 +68,16 @@ def excerpt_of(talk: Talk, turns: Iterable[int], anchor: int | None = None) -> E
         for index in indices
         if talk.texts[index]
     )
+
+
+def _outwards(talk: Talk, turns: range, reach: int) -> Iterator[tuple[int, int]]:
+    """Yield turns with the words that lie between each and the anchor, as far as `reach`."""
+    gap = 0
+    for index in turns:
+        if gap > reach:
+            return
+        yield index, gap
+        gap += talk.sizes[index] + 2
 
 
 def _fill(talk: Talk, needed: list[int], ranked: list[int], room: float) -> list[int]:

@@ -10,7 +10,7 @@ from meetsum.writing.dates import due_date
 from meetsum.writing.lines import Draft, Line, mentioned, with_names
 from meetsum.writing.wording import as_sentence
 
-_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
+_ADDRESS = re.compile(r"(https?://|\bwww\.)((?:[^\s<>\"()]|\([^\s<>\"()]*\))+)", re.IGNORECASE)
 
 
 def finish(draft: Draft, meeting: Meeting) -> Minutes:
@@ -56,7 +56,8 @@ def _owner(owner: str | None, meeting: Meeting) -> str | None:
     if not owner:
         return None
     if speakers := mentioned(owner):
-        return meeting.turns[speakers[0]].speaker
+        named = all(meeting.turns[index].speaker for index in speakers)
+        return with_names(owner, lambda index: meeting.turns[index].speaker or "") if named else None
     spoken = set(owner.casefold().split())
     names = [
         person.name for person in meeting.participants if spoken <= set(re.split(r"[\s,]+", person.name.casefold()))
@@ -67,7 +68,7 @@ def _owner(owner: str | None, meeting: Meeting) -> str | None:
 def _links(meeting: Meeting) -> tuple[Item, ...]:
     links: dict[str, Item] = {}
     for message in meeting.chat:
-        for found in _ADDRESS.findall(message.text):
-            address = found.rstrip(".,;:!?'" + ")" * ("(" not in found))
+        for scheme, rest in _ADDRESS.findall(message.text):
+            address = "https://" * scheme.endswith(".") + scheme + rest.rstrip(".,;:!?'*")
             links.setdefault(address, Item(text=address, evidence=(message.id,)))
     return tuple(links.values())

@@ -1,59 +1,92 @@
 """Reconcile: say each item once, and only in its final form."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from meetsum.engines.meaning import Meaning
-from meetsum.writing.check import MINUTES_WORDS, facts
+from meetsum.writing.check import MINUTES_WORDS
 from meetsum.writing.excerpts import around
+from meetsum.writing.facts import facts
 from meetsum.writing.lines import Line, mentioned, with_names
 from meetsum.writing.requests import Question, Writer
 from meetsum.writing.talk import Talk
-from meetsum.writing.wording import content
+from meetsum.writing.wording import content, words
 
 SAME = 0.78  # likeness of meaning at which two lines are one item
 SAME_NEARBY = 0.6  # for a request and its answer, or a recap
 NEARBY_TURNS = 4
+RECENT_TURNS = 20
 RELATED = 0.4
 FEW_WORDS = 12
 MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.6
+SURELY_OVERTURNS = 0.9
+MAX_BEHIND = 0.1  # the plan that a turn most surely overturns
+_NEGATION = re.compile(r"\b(?:not|no|never)\b|n't", re.IGNORECASE)
+
+
+def subject_of(line: Line) -> set[str]:
+    return content(with_names(line.text, lambda _: "")) - MINUTES_WORDS
 
 
 def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meaning) -> dict[Line, int]:
     """Map each decision or action that a later turn reverses, corrects or withdraws to that turn."""
     plans = [item for item in items if item.task in ("decision", "action", "next")]
-    later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
     if not plans:
         return {}
+    later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
     vectors = meaning.embed([with_names(plan.text) for plan in plans])
-    subjects = [content(with_names(plan.text)) - MINUTES_WORDS for plan in plans]
-    anchors = np.array([plan.anchor for plan in plans])
-    asked = []
-    for turn in later:
-        # The judge says yes to almost any reversal, so it is asked only about plans that this one speaks of.
-        said = set().union(*talk.stems[max(0, turn - 1) : turn + 1])
-        if len(said) < FEW_WORDS:
-            said = said.union(*talk.stems[max(0, turn - 3) : turn])
-        named = np.array([sum(talk.rarity[stem] for stem in subject & said) for subject in subjects])
-        rivals = (vectors[anchors == turn] @ vectors.T).max(axis=0, initial=0)
-        suspect = talk.tag("revision")[turn] >= MIN_REVISION
-        related = (anchors < turn) * (suspect * named + rivals * (rivals >= (RELATED if suspect else 0.5)))
-        excerpt = around(talk, turn, "decision", share=0.5)
-        asked += [
-            (index, turn, Question("overturns", excerpt, with_names(plans[index].text)))
-            for index in np.argsort(-related)[:2]
-            if related[index] >= max(RELATED, 0.6 * related.max())
+    asked = [(turn, at, least) for turn in later for at, least in _at_risk(plans, vectors, turn, talk).items()]
+    verdicts = writer.judge(
+        [
+            Question("overturns", around(talk, turn, "decision", share=0.5), with_names(plans[at].text))
+            for turn, at, _ in asked
         ]
-    verdicts = writer.judge([question for *_, question in asked])
+    )
+    best: dict[int, float] = defaultdict(float)
+    for (turn, *_), yes in zip(asked, verdicts, strict=True):
+        best[turn] = max(best[turn], yes)
     return {
         twin: turn
-        for (index, turn, _), yes in zip(asked, verdicts, strict=True)
-        if yes + 0.2 * talk.tag("revision")[turn] >= MIN_OVERTURNS
-        for twin, likeness in zip(plans, vectors @ vectors[index], strict=True)
-        if twin is plans[index] or (twin.anchor < turn - 1 and _same(twin, plans[index], likeness, talk))
+        for (turn, at, least), yes in zip(asked, verdicts, strict=True)
+        if yes >= max(least, best[turn] - MAX_BEHIND)
+        for twin, likeness in zip(plans, vectors @ vectors[at], strict=True)
+        if twin is plans[at] or (twin.anchor < turn - 1 and _same(twin, plans[at], likeness, talk))
+    }
+
+
+def _at_risk(plans: Sequence[Line], vectors: np.ndarray, turn: int, talk: Talk) -> dict[int, float]:
+    """Map the plans that a turn may overturn to how sure the judge must be. It leans to yes at any reversal."""
+    said = set().union(*talk.stems[max(0, turn - 1) : turn + 1])
+    if len(said) < FEW_WORDS:
+        said = said.union(*talk.stems[max(0, turn - 3) : turn])
+
+    def named(plan: Line) -> float:
+        """To move an event is not to drop its tasks, so most of a task must be named."""
+        weights = {stem: talk.rarity.get(stem, 0.0) for stem in subject_of(plan)}
+        weight = sum(weights[stem] for stem in weights.keys() & said)
+        return weight if plan.task != "action" or 2 * weight >= sum(weights.values()) else 0.0
+
+    anchors = np.array([plan.anchor for plan in plans])
+    revision = float(talk.tag("revision")[turn])
+    suspect = revision >= MIN_REVISION
+    rivals = np.zeros(len(plans))
+    for new in np.flatnonzero(anchors == turn):
+        rivals = np.maximum(rivals, vectors @ vectors[new] * [plan.task == plans[new].task for plan in plans])
+    related = rivals * (rivals >= (RELATED if suspect else 0.5)) + suspect * np.array([named(plan) for plan in plans])
+    related *= anchors < turn
+    # The latest decision need not be named: "I take that back."
+    recent = [
+        at for at in np.argsort(anchors) if plans[at].task == "decision" and 1 < turn - anchors[at] <= RECENT_TURNS
+    ]
+    return dict.fromkeys(recent[-1:] if suspect else [], SURELY_OVERTURNS) | {
+        at: MIN_OVERTURNS - 0.2 * revision
+        for at in np.argsort(-related)[:2]
+        if related[at] >= max(RELATED, 0.6 * related.max())
     }
 
 
@@ -75,17 +108,36 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
         return False
     if one.anchor == other.anchor:
         return likeness >= 0.9
+    ours, theirs = subject_of(one), subject_of(other)
     if (one.quoted or other.quoted) and abs(one.anchor - other.anchor) <= 2 and one.task != "action":
-        return True  # the turn before or after the one that settles it
+        # It may be the turn before or after the one that settles it.
+        return bool(ours & theirs or set(one.evidence) & set(other.evidence)) or likeness >= RELATED
     figures = [facts(with_names(line.text)) for line in (one, other)]
     if (figures[0] - figures[1] and figures[1] - figures[0]) or _different_owners(one, other, talk):
         return False
-    ours, theirs = (content(with_names(line.text)) - MINUTES_WORDS for line in (one, other))
-    if one.status != other.status:  # one option taken and another turned down are two decisions
-        return len(ours & theirs) >= 0.8 * len(ours | theirs)
+    if ours - theirs and theirs - ours and one.due and other.due and content(one.due) != content(other.due):
+        return False
+    if (swapped := _swap(one, other)) and _swap_names_the_subject(one, swapped):
+        return False
     nearby = abs(one.anchor - other.anchor) <= NEARBY_TURNS or talk.tag("recap")[max(one.anchor, other.anchor)] > 0.3
+    if one.status != other.status:  # one option taken and another turned down are two decisions
+        is_within = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= (2 if nearby else 3)
+        return is_within or len(ours & theirs) >= 0.8 * len(ours | theirs)
     shared = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
     return likeness >= SAME or (nearby and (likeness >= SAME_NEARBY or shared >= 0.7))
+
+
+def _swap(one: Line, other: Line) -> int | None:
+    """If the lines are the same but for one word of substance, return its place, counting from 1."""
+    ours, theirs = words(one.text), words(other.text)
+    places = [at for at, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if content(a) != content(b)]
+    is_swap = len(ours) == len(theirs) and len(places) == len(content(one.text) - content(other.text)) == 1
+    return places[0] if is_swap else None
+
+
+def _swap_names_the_subject(line: Line, place: int) -> bool:
+    """ "Send the budget" and "Send the agenda" are two tasks; "will be blue" and "will be green" are one decision."""
+    return place > 1 if line.task == "action" else "will" in words(line.text)[place:]
 
 
 def _different_owners(one: Line, other: Line, talk: Talk) -> bool:
@@ -101,7 +153,9 @@ def _different_owners(one: Line, other: Line, talk: Talk) -> bool:
 def _folded(repeat: Line, line: Line) -> Line:
     """Where the two differ in outcome or date, the later holds."""
     earlier, later = sorted((repeat, line), key=lambda one: one.anchor)
-    if line.status != repeat.status:
+    negated = {bool(_NEGATION.search(one.text)) for one in (line, repeat)}
+    is_changed = line.task == "decision" and not later.quoted and (len(negated) > 1 or _swap(line, repeat))
+    if line.status != repeat.status or is_changed:
         return later
     owner, due = line.owner or repeat.owner, later.due or earlier.due
     cited = repeat.evidence if (owner, due) != (line.owner, line.due) else repeat.evidence[:1]

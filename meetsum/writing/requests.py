@@ -29,6 +29,7 @@ Excerpt = tuple[Said, ...]
 class Request:
     task: Task
     excerpt: Excerpt
+    in_english: bool = True
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Entry:
 class Answer:
     entries: tuple[Entry, ...]  # a turn can hold several items, or none
     confidence: float  # that there is any, from 0 to 1
-    certainty: float = 1.0  # of the wording, from 0 to 1, if the writer can tell
+    certainty: float | None = None  # of the wording, from 0 to 1, if the writer can tell
 
 
 @dataclass(frozen=True)

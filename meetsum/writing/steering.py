@@ -17,7 +17,7 @@ from meetsum.writing.wording import content
 MAX_AGENDA_LINES = 500
 MAX_TITLE_WORDS = 12
 MIN_LIKENESS = 0.3
-_ASIDE = re.compile(r"\s*(?:\([^()]*\)|[-–,]\s*\d+ ?min\w*)\s*$")
+_ASIDE = re.compile(r"(?: ?(?:\([^()]*\)|[-–—,] ?\d+ ?min\w*)){1,4}$")
 
 
 def read_agenda(path: Path) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from math import log
 
 import numpy as np
@@ -12,6 +13,7 @@ from meetsum.engines.spotter import TAGS
 from meetsum.writing.wording import content
 
 BIAS_PER_SALIENCE = 0.5
+FEW_TURNS = 3  # added to everyone's, since a short meeting tells little about who chairs it
 LIKELY = 0.625  # a turn with such a tag is always put to the writer
 
 
@@ -22,9 +24,13 @@ class Talk:
     tags: np.ndarray  # (turns, TAGS) probabilities
     salience: np.ndarray  # 0 to 1
     relevance: np.ndarray | None = None  # to the user's focus, 0 to 1
+    in_english: bool = True
 
     def tag(self, name: str) -> np.ndarray:
         return self.tags[:, TAGS.index(name)]
+
+    def likelihood(self, task: str) -> np.ndarray:
+        return self.tag(task) * self.authority if task == "decision" and self.in_english else self.tag(task)
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -41,6 +47,14 @@ class Talk:
         counts = Counter(stem for stems in self.stems for stem in stems)
         most = log(len(self.texts) + 1)
         return {stem: log((len(self.texts) + 1) / count) / most for stem, count in counts.items()}
+
+    @cached_property
+    def authority(self) -> np.ndarray:
+        """How readily each turn's speaker settles things, from 0.2 to 1: mostly the chair, who most takes the floor."""
+        spoken = (speaker for speaker, size in zip(self.speakers, self.sizes, strict=True) if size > 3)
+        taken = Counter(speaker for speaker, _ in groupby(spoken))
+        most = max(taken.values(), default=1) + FEW_TURNS
+        return np.array([min(1, 0.2 + 1.2 * (taken[speaker] + FEW_TURNS) / most) for speaker in self.speakers])
 
     @cached_property
     def importance(self) -> np.ndarray:

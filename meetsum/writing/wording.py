@@ -12,6 +12,7 @@ _FILLER = re.compile(
 _REPEAT = re.compile(r"\b((?:[^\W\d]+(?:'\w+)? ){0,2}[^\W\d]+(?:'\w+)?)(?:,? \1(?![\w']))+", re.IGNORECASE)
 _BROKEN_WORD = re.compile(r"\b([a-z]{1,5})- (?=\1)")
 _WORD = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+")
+_SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
 _ENDING = re.compile(r"(?:(?<=..)(?:ies|ied|ing|ed|es|ly|[sey]))$")
 
 NUMBER_WORDS = frozenset(
@@ -51,8 +52,16 @@ def words(text: str) -> list[str]:
     return [term for word in _WORD.findall(text.lower()) for term in ([word] if word.isascii() else terms(word))]
 
 
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def root(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
 def stem(word: str) -> str:
-    return word if word[0].isdigit() else _ENDING.sub("", word)[:5]
+    return word if word[0].isdigit() else root(word)[:5]
 
 
 def content(text: str) -> set[str]:

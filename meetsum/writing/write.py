@@ -4,20 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from meetsum.progress import Advance, ignore
-from meetsum.writing.check import as_quotation, grounded, title_alone
+from meetsum.writing.check import grounded, title_alone
+from meetsum.writing.excerpts import around
 from meetsum.writing.lines import Line
+from meetsum.writing.quoting import as_quotation
 from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task, Writer
+from meetsum.writing.talk import Talk
+from meetsum.writing.unreal import is_unreal
 
-MIN_SCORE: dict[Task, float] = {
-    "decision": 0.45, "action": 0.45, "problem": 0.55, "next": 0.45, "point": 0.0, "topic": 0.0,
+# A line's worth is how likely its turn is to hold an item, times the trust in its wording. The exponents and limits
+# were fitted to model-judged lines from held-out meetings.
+MIN_WORTH: dict[Task, float] = {
+    "decision": 0.2, "action": 0.27, "problem": 0.2, "next": 0.12, "point": 0.33, "topic": 0.19,
 }  # fmt: skip
-QUOTE_SCORE = 0.75  # a quotation reads worse than a line, so it must be surer
-# Entailment times the writer's certainty of its wording. An item that falls short can be quoted instead.
-MIN_TRUST: dict[Task, float] = {
-    "decision": 0.6, "action": 0.62, "problem": 0.52, "next": 0.4, "point": 0.65, "topic": 0.52,
-}  # fmt: skip
-QUOTABLE = ("decision", "action", "problem", "next")
-RETRY_SHARE = 0.55  # of the usual excerpt: with less to read, a writer mixes up less
+RETRY_SCORE = 0.45
+QUOTE_SCORE = 0.8  # a quotation reads worse than a line, so its turn must be surer
+ITEMS = ("decision", "action", "problem", "next")
+# A second excerpt, as a share of the usual: an item mostly lacks its subject, and a topic mixes up its turns.
+RETRY_SHARES: dict[Task, float] = {"decision": 1.7, "action": 1.7, "problem": 1.7, "next": 1.7, "topic": 0.55}
 
 
 @dataclass(frozen=True)
@@ -27,27 +31,55 @@ class Candidate:
     excerpt: Callable[[float], Excerpt]  # given its share of the usual size
 
 
-def write(candidates: Sequence[Candidate], writer: Writer, advance: Advance) -> list[list[Line]]:
+def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
+    return Candidate(task, float(talk.likelihood(task)[turn]), lambda share: around(talk, turn, task, share=share))
+
+
+def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance) -> list[list[Line]]:
     """Return each candidate's lines."""
-    requests = [Request(candidate.task, candidate.excerpt(1.0)) for candidate in candidates]
+    requests = [Request(candidate.task, candidate.excerpt(1.0), talk.in_english) for candidate in candidates]
     answers = writer.write(requests, advance)
-    scores = [(c.likelihood * answer.confidence) ** 0.5 for c, answer in zip(candidates, answers, strict=True)]
-    live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_SCORE[requests[i].task]]
+    answers = [_without_unreal(request, answer) for request, answer in zip(requests, answers, strict=True)]
+    scores = [_score(candidate, answer) for candidate, answer in zip(candidates, answers, strict=True)]
+    live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_WORTH[requests[i].task]]
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
 
-    failed = [i for i in live if not lines[i] and requests[i].task in QUOTABLE]
-    again = {i: Request(requests[i].task, candidates[i].excerpt(RETRY_SHARE)) for i in failed}
+    failed = [i for i in live if len(lines[i]) < len(answers[i].entries) and scores[i] >= RETRY_SCORE]
+    shares = {i: share for i in failed if (share := RETRY_SHARES.get(requests[i].task))}
+    again = {i: replace(requests[i], excerpt=candidates[i].excerpt(share)) for i, share in shares.items()}
     again = {i: request for i, request in again.items() if request != requests[i]}
     second = zip(again.values(), writer.write(list(again.values()), ignore), strict=True)
-    lines |= _checked(dict(zip(again, second, strict=True)), scores, writer)
+    for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
+        lines[i] = max(lines[i], rewritten, key=len)
 
-    for i in failed:
-        if not lines[i] and scores[i] >= QUOTE_SCORE:
-            lines[i] = list(filter(None, [as_quotation(requests[i], answers[i].entries[0], scores[i])]))
-    for i in live:
-        if not lines[i] and requests[i].task == "topic":  # a title may stand though its sentence does not
+    for i in (i for i in failed if not lines[i]):
+        if requests[i].task == "topic":  # a title may stand though its sentence does not
             lines[i] = list(filter(None, [title_alone(requests[i], answers[i].entries[0])]))
+        elif requests[i].task in ITEMS and scores[i] >= QUOTE_SCORE:
+            lines[i] = list(filter(None, [as_quotation(requests[i], answers[i].entries[0], scores[i])]))
     return [lines.get(i, []) for i in range(len(candidates))]
+
+
+def _without_unreal(request: Request, answer: Answer) -> Answer:
+    if request.task != "action" or not request.in_english:
+        return answer
+    marked = next(said.text for said in request.excerpt if said.marked)
+    return replace(answer, entries=tuple(entry for entry in answer.entries if not is_unreal(entry.text, marked)))
+
+
+def _score(candidate: Candidate, answer: Answer) -> float:
+    return answer.confidence * (candidate.likelihood**0.7 if candidate.task in ITEMS else 1.0)
+
+
+def _trust(entailed: float, answer: Answer) -> float:
+    if answer.certainty is None:
+        return entailed * (entailed >= 0.5)
+    return entailed**0.75 * answer.certainty**3
+
+
+def _cohesion(line: Line) -> float:
+    """A topic's sentence that is stitched from far-apart turns is seldom true."""
+    return (max(line.evidence) - min(line.evidence) + 1) ** -0.2 if line.task == "topic" else 1.0
 
 
 def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writer: Writer) -> dict[int, list[Line]]:
@@ -55,12 +87,12 @@ def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writ
         (i, line, _question(request, entry, line))
         for i, (request, answer) in asked.items()
         for entry in answer.entries
-        if answer.certainty >= MIN_TRUST[request.task] and (line := grounded(entry, request, scores[i]))
+        if scores[i] * _trust(1, answer) >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
     ]
     lines: dict[int, list[Line]] = {i: [] for i in asked}
     for (i, line, _), entailed in zip(written, writer.judge([question for *_, question in written]), strict=True):
-        if (trust := entailed * asked[i][1].certainty) >= MIN_TRUST[line.task]:
-            lines[i].append(replace(line, score=line.score * trust**0.5))
+        if (worth := line.score * _trust(entailed, asked[i][1]) * _cohesion(line)) >= MIN_WORTH[line.task]:
+            lines[i].append(replace(line, score=worth))
     return lines
 
 

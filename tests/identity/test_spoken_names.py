@@ -19,6 +19,9 @@ def names(*lines):
     [
         ("Hello, my name is Ana Ruiz.", "Ana Ruiz"),
         ("Hi, I'm Zoë and I run sales.", "Zoë"),
+        ("Good morning, I'm Priya.", "Priya"),
+        ("Hi everyone, this is Priya from finance.", "Priya"),
+        ("Hello, my name is Amber.", "Amber"),
         ("I'm Mark, the nurse.", "Mark"),
         ("Hi all, Priya here, from legal.", "Priya"),
     ],
@@ -44,6 +47,7 @@ def test_someone_who_is_addressed_and_answers_is_named(call):
         "Right, can you start?",
         "Could you do it, Friday?",
         "He said I'm Priya.",
+        "He said my name is Gonzalo.",
         "Budget?",
         "I spoke to Priya.",
         "Thanks, Priya.",
@@ -65,3 +69,8 @@ def test_a_name_that_two_answer_to_goes_to_neither():
 
 def test_known_names_are_neither_changed_nor_given_twice():
     assert names(("Ana Ruiz", "I'm Bea."), (2, "I'm Ana.")) == ["Ana Ruiz", "Speaker 2"]
+
+
+@pytest.mark.parametrize("label", ["SPEAKER_00", "Speaker A"])
+def test_other_tools_anonymous_labels_are_named_too(label):
+    assert names((label, "My name is Priya Shah.")) == ["Priya Shah?"]

@@ -1,7 +1,8 @@
 import pytest
 
-from meetsum.writing.check import as_quotation, grounded
+from meetsum.writing.check import grounded
 from meetsum.writing.lines import mentioned
+from meetsum.writing.quoting import as_quotation
 from meetsum.writing.requests import Entry, Request, Said
 
 REQUEST = Request(
@@ -64,3 +65,82 @@ def test_a_quotation_keeps_a_short_turn_whole_and_is_marked():
         True,
         (5,),
     )
+
+
+def said(*texts):
+    """The last turn is Person1's, and marked."""
+    return tuple(Said(i, f"Person{len(texts) - i}", text, i == len(texts) - 1) for i, text in enumerate(texts))
+
+
+@pytest.mark.parametrize(
+    ("spoken", "line", "passes"),
+    [
+        ("The budget is twenty five thousand.", "The budget is five thousand.", False),
+        ("The budget is twenty five thousand.", "The budget is twenty-five thousand.", True),
+        ("The budget is £40k, I'm sure.", "The budget is £40.", False),
+        ("The budget is £40k, I'm sure.", "The budget is £40m.", False),
+        ("The budget is 3 million.", "The budget is 3.", False),
+        ("The budget is 25000.", "The budget is 25,000.", True),
+        ("Delay that one two weeks.", "The delay is two weeks.", True),
+        ("Christopher has not signed the lease.", "Christine has not signed the lease.", False),
+        ("We could move the office.", "Moving the office was rejected.", True),
+        ("The June sales figures are missing.", "May sales figures are missing.", False),
+    ],
+)
+def test_numbers_and_names_are_taken_whole(spoken, line, passes):
+    assert bool(grounded(Entry(line), Request("problem", said(spoken)), 1)) == passes
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written", "due"),
+    [
+        ("a week on Friday", "on Friday", "a week on Friday"),
+        ("by Friday next week", "by Friday", "by Friday next week"),
+        ("next Friday", "Friday", "next Friday"),
+        ("by Friday. Next week is busy", "by Friday", "by Friday"),
+        ("not by Friday, by Monday", "by Friday", None),
+        ("by the 21st", "by the 1st", None),
+    ],
+)
+def test_a_due_date_is_taken_whole(spoken, written, due):
+    request = Request("action", said(f"I'll send the report {spoken}."))
+    assert grounded(Entry("Send the report.", due=written), request, 1).due == due
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written", "owner"),
+    [
+        ("Will is going to", "Will", "Will"),
+        ("We will", "Will", None),
+        ("IT will", "IT", "IT"),
+        ("Finance will", "the finance team", "the finance team"),
+        ("Can you all", "Everyone", "Everyone"),
+        ("Someone needs to", "Someone", None),
+        ("I'll", "Person 1", "\ue0001\ue000"),
+        ("We two will", "Person1 and Person2", "\ue0001\ue000 and \ue0000\ue000"),
+    ],
+)
+def test_an_owner_is_whoever_was_named(spoken, written, owner):
+    request = Request("action", said("Right.", f"{spoken} do the payroll."))
+    assert grounded(Entry("Do the payroll.", owner=written), request, 1).owner == owner
+
+
+def test_a_bare_answer_is_quoted_by_its_request():
+    request = Request("action", said("Ben, can you send the signed lease by Friday?", "Yes, will do."))
+    line = as_quotation(request, Entry("Send 2 leases.", owner="Person1", due="by Friday"), 1)
+    assert (line.text, line.evidence, line.due) == (request.excerpt[0].text, (0, 1), "by Friday")
+    assert mentioned(line.owner) == [1]
+
+
+@pytest.mark.parametrize(
+    ("spoken", "line", "passes"),
+    [
+        ("Dann erhöhen wir das Budget auf 500 Euro.", "Das Budget wird auf 500 Euro erhöht.", True),
+        ("Dann erhöhen wir das Budget auf 500 Euro.", "Das Budget wird auf 600 Euro erhöht.", False),
+        ("On reporte le lancement à mars.", "Le lancement est reporté à mars.", True),
+        ("Vamos a comprar una impresora nueva.", "Se comprará una impresora nueva.", True),
+        ("Vamos a comprar una impresora nueva.", "Se cerrará la oficina.", False),
+    ],
+)
+def test_other_languages_may_inflect_but_not_invent(spoken, line, passes):
+    assert bool(grounded(Entry(line), Request("decision", said(spoken), in_english=False), 1)) == passes

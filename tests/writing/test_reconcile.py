@@ -33,6 +33,13 @@ def test_a_repeat_adds_its_evidence_and_its_date():
             decision("The library will close at four on Saturdays.", 40),
         ],
         [action("Send the report.", 1, "Maria"), action("Send the report.", 40, "Peter")],
+        [action("Send the budget to the board.", 1), action("Send the agenda to the board.", 3)],
+        [
+            action("Update the sales forecast.", 1, due="by Friday"),
+            action("Revise the hiring forecast and sales deck.", 3, due="by Monday"),
+        ],
+        [decision("The hall door will be painted blue.", 1), decision("The hall gate will be painted blue.", 3)],
+        [decision("The new van will be bought.", 1), Line("decision", "Summer party is off.", (2,), 1, quoted=True)],
         [action("Order the banners.", 1), action("Ring the electrician.", 2)],
     ],
 )
@@ -43,3 +50,9 @@ def test_different_items_stay_apart(lines):
 def test_the_later_outcome_holds():
     later = decision("Buying the van was rejected.", 40, "rejected", score=0.5)
     assert merged([decision("Buying the van was agreed.", 1), later], TALK, MEANING) == [later]
+
+
+@pytest.mark.parametrize("change", ["The new company logo will be green.", "The new company logo will not be blue."])
+def test_the_later_of_two_like_decisions_holds_though_it_scores_less(change):
+    later = decision(change, 40, score=0.5)
+    assert merged([decision("The new company logo will be blue.", 1), later], TALK, MEANING) == [later]

@@ -1,0 +1,41 @@
+"""Names, numbers and dates: what a line must take from its evidence to the letter."""
+
+import re
+
+from meetsum.writing.wording import DATE_WORDS, NUMBER_WORDS, words
+
+NUMERALS = NUMBER_WORDS | {"one", "first", "second"}
+_SIGNS = {"£": "pound|quid", "$": "dollar|buck", "€": "euro", "%": "per ?cent"}
+_NUMERAL = rf"(?:{'|'.join(sorted(NUMERALS))})\b"
+_SCALE = r"(?:k|m|bn|hundred|thousand|million|billion)\b"
+# A number is one fact however many words it takes: "five thousand" is no part of "twenty five thousand".
+_NUMBER = re.compile(rf"\d+(?:[.,:]\d+)*(?: ?{_SCALE})*|\b{_NUMERAL}(?:[ -]{_NUMERAL})*")
+_PRONOUN_ONE = re.compile(rf"\b(that|this|the|which|each|other) one (?!{_SCALE})")
+
+
+def facts(text: str) -> set[str]:
+    dates = {word for word in words(text) if word in DATE_WORDS} | ({"may"} if text.startswith("May ") else set())
+    return names(text) | dates | _numbers(text)
+
+
+def names(text: str) -> set[str]:
+    """A first word has a capital anyway, so it is not among them."""
+    capitalised = [
+        word for word in re.findall(r"(?<=[^.!?] )[^\W\d_]+", " ".join(text.split())) if word != word.lower()
+    ]
+    return set(words(" ".join(capitalised))) - NUMERALS - {"i"}
+
+
+def stated(text: str) -> set[str]:
+    """Return all the facts that a line may take from this speech."""
+    plain = {word for word in words(text) if word not in NUMERALS and not word[0].isdigit()}
+    return plain | _numbers(text) | _numbers(_PRONOUN_ONE.sub(r"\1 one, ", text.lower()))
+
+
+def has_unsaid_sign(text: str, spoken: str) -> bool:
+    spoken = spoken.lower()
+    return any(sign in text and sign not in spoken and not re.search(word, spoken) for sign, word in _SIGNS.items())
+
+
+def _numbers(text: str) -> set[str]:
+    return {re.sub(r"[ -]|,(?=\d{3}(?!\d))", "", number) for number in _NUMBER.findall(text.lower())}
