@@ -12,7 +12,7 @@ from itertools import accumulate
 from jellyfish import metaphone
 from rapidfuzz import fuzz
 
-from meetsum.identity.english import EVERYDAY, could_be_typo, frequency
+from meetsum.english import EVERYDAY, could_be_typo, frequency
 from meetsum.meeting import Meeting, Turn, Word
 
 MAX_PICKED_TERMS = 500

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from meetsum.identity.english import COMMON, EVERYDAY, frequency
+from meetsum.english import COMMON, EVERYDAY, frequency
 from meetsum.identity.renaming import relabel
 from meetsum.meeting import Meeting, Turn
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from meetsum.english import frequency
 from meetsum.writing.assignment import assigned
 from meetsum.writing.facts import NUMERALS, facts, has_unsaid_sign, stated
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
@@ -62,6 +63,8 @@ def _keeps_to_their_words(labelled: str, request: Request) -> bool:
         return len(unsaid) <= len(wanted) // WORDS_PER_UNSAID_ELSEWHERE
     if len(unsaid) > len(wanted) // WORDS_PER_UNSAID or unsaid & content(" ".join(_THING.findall(text))):
         return False  # the word of its own may be a verb, never a thing
+    if not all(frequency(word) for word in words(text) if word.isalpha() and _unsaid(word, request.excerpt)):
+        return False  # and it must be a word
     # Any first word has a capital, so it may be a name, and "Christine" shares its stem with "Christopher".
     said = [root(_IRREGULAR.get(word, word)) for word in words(_spoken(request.excerpt))]
     opening = [root(_IRREGULAR.get(word, word)) for word in words(first) if content(word) - MINUTES_WORDS]

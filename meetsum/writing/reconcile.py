@@ -75,17 +75,19 @@ def _at_risk(plans: Sequence[Line], vectors: np.ndarray, turn: int, talk: Talk) 
     revision = float(talk.tag("revision")[turn])
     suspect = revision >= MIN_REVISION
     rivals = np.zeros(len(plans))
-    for new in np.flatnonzero(anchors == turn):
+    for new in np.flatnonzero(anchors == turn).tolist():
         rivals = np.maximum(rivals, vectors @ vectors[new] * [plan.task == plans[new].task for plan in plans])
     related = rivals * (rivals >= (RELATED if suspect else 0.5)) + suspect * np.array([named(plan) for plan in plans])
     related *= anchors < turn
     # The latest decision need not be named: "I take that back."
     recent = [
-        at for at in np.argsort(anchors) if plans[at].task == "decision" and 1 < turn - anchors[at] <= RECENT_TURNS
+        at
+        for at in np.argsort(anchors).tolist()
+        if plans[at].task == "decision" and 1 < turn - anchors[at] <= RECENT_TURNS
     ]
     return dict.fromkeys(recent[-1:] if suspect else [], SURELY_OVERTURNS) | {
         at: MIN_OVERTURNS - 0.2 * revision
-        for at in np.argsort(-related)[:2]
+        for at in np.argsort(-related)[:2].tolist()
         if related[at] >= max(RELATED, 0.6 * related.max())
     }
 

@@ -31,6 +31,7 @@ def test_a_line_cites_its_turn_first_then_those_that_its_words_come_from():
         "Order posters for the new office.",
         "Ask Person7 to order the posters.",
         "Order it.",
+        "Commile a reprint of the posters.",
         "Order a reprint of 40 Hartley posters from the shop by Friday for the school.",
         "Order a reprint of the posters by May.",
         "Order one reprint of the posters.",
