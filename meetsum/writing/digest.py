@@ -18,8 +18,9 @@ from meetsum.writing.reconcile import merged, subject_of
 from meetsum.writing.requests import Writer
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
-from meetsum.writing.write import Candidate, candidate_at, write
+from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at, write
 
+SURE = 1.4  # times the worth that a line needs at all; the summary is what most people read
 SURE_REVISION = 0.3
 MIN_POINT = 0.25
 MIN_TOPIC_IMPORTANCE = 0.3  # below it, a stretch is greetings or small talk
@@ -99,15 +100,17 @@ def _new(lines: Sequence[Line], known: Sequence[Line]) -> list[Line]:
 
 
 def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) -> list[Line]:
-    """Say the best thing known about each of the weightiest topics, and go round again if that is too little."""
+    """Say one sure thing about each of the weightiest topics, and go round again if that is too little."""
     rank = {"topic": 0, "decision": 1, "problem": 2, "point": 3, "action": 4, "next": 5}
     usable = [line for line in gists + _statements(others, talk) if not line.quoted or line.task == "decision"]
     usable.sort(key=lambda line: (rank["point" if line.quoted else line.task], -line.score))
     topics = sorted(brief.topics, key=lambda turns: -np.sort(talk.importance[turns])[-6:].sum())
     chosen: list[Line] = []
-    for most in (SENTENCES[brief.length], *[MIN_SENTENCES[brief.length]] * 4):
+    sure = [line for line in usable if line.score >= SURE * MIN_WORTH[line.task]]
+    least = MIN_SENTENCES[brief.length]
+    for lines, most in ((sure, SENTENCES[brief.length]), (sure, least), *[(usable, least)] * 4):
         for turns in topics:
-            chosen += _new([line for line in usable if line.anchor in turns], chosen)[: len(chosen) < most]
+            chosen += _new([line for line in lines if line.anchor in turns], chosen)[: len(chosen) < most]
     return sorted(chosen, key=lambda line: line.anchor)
 
 
