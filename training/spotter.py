@@ -84,7 +84,8 @@ def main() -> None:
         return total / (len(TAGS) * max(12, len(targets)))
 
     parameters = [*lora.add_adapters(spotter.encoder, LAYERS, rank=16), *spotter.head.parameters()]
-    drawn = (window for counts in ROUNDS for window in draw(labelled(False), counts, spotter, rng))
+    training = labelled(False)
+    drawn = (window for counts in ROUNDS for window in draw(training, counts, spotter, rng))
     count = sum(sum(counts.values()) for counts in ROUNDS) // WINDOWS_PER_STEP
     lora.train(parameters, zip(*[drawn] * WINDOWS_PER_STEP, strict=False), count, loss, rate=4e-4)
     lora.save(spotter.encoder, "spotter", spotter.head.state_dict())

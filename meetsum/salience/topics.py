@@ -26,12 +26,13 @@ def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
     unit = sqrt(edges[-1])
     shifts = _shifts(said, edges, REACH * unit)
     standard = (shifts - shifts.mean()) / (shifts.std() + 1e-9)
-    scores = openings + SHIFT_WEIGHT * standard if openings.any() else 0.3 * standard
-    shortest = max(25.0, SHORTEST * unit * (1 if openings.any() else 3))
+    spotted = openings.any()
+    scores = openings + SHIFT_WEIGHT * standard if spotted else 0.3 * standard
+    shortest = max(25.0, SHORTEST * unit * (1 if spotted else 3))
     starts = [0, len(turns)]
     for turn in np.argsort(-scores, kind="stable").tolist():
         apart = np.abs(edges[starts] - edges[turn]).min()
-        needed = max(FAINT, SURE * (NEAR_WORDS / max(apart, NEAR_WORDS)) ** 0.7) if openings.any() else MIN_SHIFT
+        needed = max(FAINT, SURE * (NEAR_WORDS / max(apart, NEAR_WORDS)) ** 0.7) if spotted else MIN_SHIFT
         if scores[turn] >= needed and apart >= shortest:
             starts.append(turn)
     starts.sort()

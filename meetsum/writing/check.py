@@ -58,15 +58,17 @@ def _keeps_to_their_words(labelled: str, request: Request) -> bool:
     wanted, is_action = content(text), request.task == "action"
     if len(wanted) < MIN_CONTENT_WORDS and not (is_action and content(rest) | facts(text)):
         return False
-    unsaid = _unsaid(rest if is_action else text, request.excerpt)  # an action's verb is the writer's choice
+    spoken = _regular_words(_spoken(request.excerpt))
+    stems = set(map(stem, spoken))
+    unsaid = _unsaid(rest if is_action else text, stems)  # an action's verb is the writer's choice
     if not request.in_english:
         return len(unsaid) <= len(wanted) // WORDS_PER_UNSAID_ELSEWHERE
     if len(unsaid) > len(wanted) // WORDS_PER_UNSAID or unsaid & content(" ".join(_THING.findall(text))):
         return False  # the word of its own may be a verb, never a thing
-    if not all(frequency(word) for word in words(text) if word.isalpha() and _unsaid(word, request.excerpt)):
+    if not all(frequency(word) for word in words(text) if word.isalpha() and _unsaid(word, stems)):
         return False  # and it must be a word
     # Any first word has a capital, so it may be a name, and "Christine" shares its stem with "Christopher".
-    said = [root(_IRREGULAR.get(word, word)) for word in words(_spoken(request.excerpt))]
+    said = [root(word) for word in spoken]
     opening = [root(_IRREGULAR.get(word, word)) for word in words(first) if content(word) - MINUTES_WORDS]
     return is_action or all(
         any(word[:5] == own[:5] and (word.startswith(own) or own.startswith(word)) for word in said) for own in opening
@@ -77,8 +79,12 @@ def _spoken(excerpt: Excerpt) -> str:
     return "\n".join(said.text for said in excerpt)
 
 
-def _unsaid(text: str, excerpt: Excerpt) -> set[str]:
-    said = {stem(_IRREGULAR.get(word, word)) for word in words(_spoken(excerpt))}
+def _regular_words(text: str) -> list[str]:
+    return [_IRREGULAR.get(word, word) for word in words(text)]
+
+
+def _unsaid(text: str, said: set[str]) -> set[str]:
+    """Return the text's stems that are not among those said."""
     written = (word for word in words(text) if word not in FUNCTION_WORDS and not word[0].isdigit())
     return {stem(_IRREGULAR.get(word, word)) for word in written} - said - MINUTES_WORDS
 
@@ -91,10 +97,11 @@ def _stutters(text: str) -> bool:
 
 
 def _fits_as_title(title: str, excerpt: Excerpt) -> bool:
+    spoken = _spoken(excerpt)
     return (
         not LABEL.search(title)
-        and len(_unsaid(title, excerpt)) < len(content(title))
-        and facts(title) <= stated(_spoken(excerpt))
+        and len(_unsaid(title, set(map(stem, _regular_words(spoken))))) < len(content(title))
+        and facts(title) <= stated(spoken)
     )
 
 

@@ -77,7 +77,9 @@ def _at_risk(plans: Sequence[Line], vectors: np.ndarray, turn: int, talk: Talk) 
     rivals = np.zeros(len(plans))
     for new in np.flatnonzero(anchors == turn).tolist():
         rivals = np.maximum(rivals, vectors @ vectors[new] * [plan.task == plans[new].task for plan in plans])
-    related = rivals * (rivals >= (RELATED if suspect else 0.5)) + suspect * np.array([named(plan) for plan in plans])
+    related = rivals * (rivals >= (RELATED if suspect else 0.5))
+    if suspect:
+        related += [named(plan) for plan in plans]
     related *= anchors < turn
     # The latest decision need not be named: "I take that back."
     recent = [
