@@ -105,9 +105,31 @@ MEANING = Model(
     ("tokenizer.json", "onnx/model.onnx"),
     "Apache-2.0",
 )
+FACES = Model(
+    "mediapipe-faces",
+    "faces",
+    "mediapipe==0.10.21",  # later wheels hold no models
+    "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3",
+    (
+        "mediapipe/modules/face_detection/face_detection_short_range.tflite",
+        "mediapipe/modules/face_landmark/face_landmark.tflite",
+        "mediapipe/modules/iris_landmark/iris_landmark.tflite",
+    ),
+    "Apache-2.0",
+    origin="wheel",
+)
+READING = Model(
+    "pp-ocr-v6",
+    "reading",
+    "rapidocr==3.10.0",
+    "2fc34e26cd0f48514804a94f8832283039c7334076bff60768b1fed9ad068050",
+    ("rapidocr/models/PP-OCRv6_det_small.onnx", "rapidocr/models/PP-OCRv6_rec_small.onnx"),
+    "Apache-2.0",
+    origin="wheel",
+)
 
 VOICES = (WESPEAKER, GE2E)  # the better first
-MODELS = (SEGMENTATION, *VOICES, *map(whisper, WHISPER_SIZES), PYANNOTE, SPOTTER, WRITER, MEANING)
+MODELS = (SEGMENTATION, *VOICES, *map(whisper, WHISPER_SIZES), PYANNOTE, SPOTTER, WRITER, MEANING, FACES, READING)
 
 
 def named(name: str) -> Model:

@@ -1,0 +1,113 @@
+"""MediaPipe's BlazeFace, Face Mesh and Iris, run by OpenCV. Points are in pixels of the RGB picture given."""
+
+import threading
+from dataclasses import dataclass
+from math import atan2, degrees
+from pathlib import Path
+
+import cv2
+import numpy as np
+from scipy.special import expit
+
+from meetsum.engines.store import fetch
+from meetsum.engines.table import FACES
+
+DETECTOR_SIDE, MESH_SIDE, IRIS_SIDE = 128, 192, 64
+FACE_MARGIN, EYE_MARGIN = 1.5, 2.3  # the crops that the models were trained on
+OUTER_EYE_CORNERS = (33, 263)
+
+_ANCHORS = np.array(
+    [
+        ((column + 0.5) / cells, (row + 0.5) / cells)
+        for cells, count in ((16, 2), (8, 6))
+        for row in range(cells)
+        for column in range(cells)
+        for _ in range(count)
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Square:
+    x: float
+    y: float
+    side: float
+    angle: float = 0.0  # degrees, clockwise in the picture
+
+    def onto(self, side: int, margin: float = 1.0) -> np.ndarray:
+        """Return the affine map from the picture to an upright crop."""
+        matrix = cv2.getRotationMatrix2D((self.x, self.y), self.angle, side / (margin * self.side))
+        matrix[:, 2] += (side / 2 - self.x, side / 2 - self.y)
+        return matrix
+
+
+def square_around(mesh: np.ndarray) -> Square:
+    low, high = mesh[:, :2].min(axis=0), mesh[:, :2].max(axis=0)
+    x, y = (low + high) / 2
+    return Square(float(x), float(y), float((high - low).max()), _slope(*mesh[list(OUTER_EYE_CORNERS)]))
+
+
+class Faces:
+    def __init__(self, models: Path | None) -> None:
+        folder = fetch(FACES, models)
+        self._weights = [np.fromfile(folder / name, np.uint8) for name in FACES.files]
+        self._own = threading.local()  # a network serves one thread
+
+    def detect(self, picture: np.ndarray, window: Square, least: float) -> list[tuple[Square, float]]:
+        """Find the faces that fill a sixth of the window or more, each with its score."""
+        matrix = window.onto(DETECTOR_SIDE)
+        shapes, logits = self._run(0, _crop(picture, matrix, DETECTOR_SIDE) * 2 - 1, "regressors", "classificators")
+        scores = expit(logits.ravel())
+        found = np.flatnonzero(scores >= least)
+        shapes = shapes.reshape(len(scores), -1, 2)[found]
+        points = shapes + DETECTOR_SIDE * _ANCHORS[found, None]  # the centre, then from the third on: eyes, nose, ...
+        boxes = np.hstack([points[:, 0] - shapes[:, 1] / 2, shapes[:, 1]])
+        faces = []
+        for kept in cv2.dnn.NMSBoxes(boxes.tolist(), scores[found].tolist(), least, 0.3):
+            centre, _, eye, other_eye = _undone(matrix, points[kept, :4])
+            side = abs(float(shapes[kept, 1].max())) * window.side / DETECTOR_SIDE
+            faces.append((Square(*centre.tolist(), side, _slope(eye, other_eye)), float(scores[found[kept]])))
+        return faces
+
+    def mesh(self, picture: np.ndarray, face: Square) -> tuple[np.ndarray, float]:
+        """Return 468 points, with depth growing away from the camera, and the probability that it is a face."""
+        matrix = face.onto(MESH_SIDE, FACE_MARGIN)
+        points, logit = self._run(1, _crop(picture, matrix, MESH_SIDE), "conv2d_21", "conv2d_31")
+        points = points.reshape(-1, 3)
+        depth = points[:, 2:] * FACE_MARGIN * face.side / MESH_SIDE
+        return np.hstack([_undone(matrix, points[:, :2]), depth]), float(expit(logit.item()))
+
+    def eye(self, picture: np.ndarray, outer: np.ndarray, inner: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Given an eye's corners, return its 16 points of outline and the middle of its iris."""
+        is_mirrored = outer[0] > inner[0]  # the model knows only the eye on the picture's left
+        x, y = (outer[:2] + inner[:2]) / 2
+        angle = _slope(inner, outer) if is_mirrored else _slope(outer, inner)
+        matrix = Square(x, y, float(np.linalg.norm(outer - inner)), angle).onto(IRIS_SIDE, EYE_MARGIN)
+        if is_mirrored:
+            matrix[0] = (0, 0, IRIS_SIDE) - matrix[0]
+        crop = _crop(picture, matrix, IRIS_SIDE)
+        outline, iris = self._run(2, crop, "output_eyes_contours_and_brows", "output_iris")
+        return _undone(matrix, outline.reshape(-1, 3)[:16, :2]), _undone(matrix, iris.reshape(-1, 3)[:1, :2])[0]
+
+    def _run(self, model: int, crop: np.ndarray, *outputs: str) -> list[np.ndarray]:
+        networks = vars(self._own)
+        if (network := networks.get(str(model))) is None:
+            network = networks[str(model)] = cv2.dnn.readNetFromTFLite(self._weights[model])
+        network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1))[None])
+        return list(network.forward(outputs))
+
+
+def _crop(picture: np.ndarray, matrix: np.ndarray, side: int) -> np.ndarray:
+    # Shrinking in two steps averages pixels; in one, it would pick some and pass their noise on.
+    factor = 2 if np.hypot(*matrix[0, :2]) < 0.6 else 1
+    crop = cv2.warpAffine(picture, matrix * factor, (side * factor, side * factor))
+    return cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+
+
+def _undone(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+    inverse = cv2.invertAffineTransform(matrix)
+    return points @ inverse[:, :2].T + inverse[:, 2]
+
+
+def _slope(left: np.ndarray, right: np.ndarray) -> float:
+    return degrees(atan2(right[1] - left[1], right[0] - left[0]))
