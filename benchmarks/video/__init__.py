@@ -1,0 +1,1 @@
+"""Videos of meetings whose truth is known. Pictures are RGB, and angles follow `meetsum.sight`."""
