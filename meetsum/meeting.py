@@ -6,13 +6,15 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
 
 SAMPLE_RATE = 16_000
 MAX_TURN_S = 30.0  # so that evidence points at something short
+
+EventKind = Literal["joins", "leaves", "stands up", "sharing starts", "sharing stops"]
 
 
 @dataclass(frozen=True, order=True)
@@ -60,6 +62,7 @@ class Turn(Span):
     original: str | None = None  # the text as imported, if misheard terms were corrected
     salience: float | None = None  # 0 to 1
     salience_parts: dict[str, float] = field(default_factory=dict)
+    addressee: str | None = None  # whom the speaker looked at while saying "you"
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,20 @@ class Participant:
     name: str
     talk_time: float
     inferred: bool = False  # the name was worked out from what was said
+
+
+@dataclass(frozen=True)
+class Event:
+    time: float
+    kind: EventKind
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    lines: tuple[str, ...]
+    shown: tuple[Span, ...]
+    time: float  # of its key frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +116,9 @@ class Meeting:
     turns: tuple[Turn, ...]
     chat: tuple[ChatMessage, ...] = ()
     speech: tuple[Speech, ...] = ()  # who spoke when; empty for an imported transcript
+    slides: tuple[Slide, ...] = ()
+    events: tuple[Event, ...] = ()
+    signals: tuple[str, ...] = ()  # what was heard or seen and used, beyond the words
     timed: bool = True  # false if the source has no times, and they are estimates from word counts
     models: dict[str, str] = field(default_factory=dict)  # job -> model
     notes: tuple[str, ...] = ()  # what a reader must know, such as that the recording is cut short

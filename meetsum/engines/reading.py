@@ -8,10 +8,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+from meetsum.box import WHOLE, Box
 from meetsum.engines.device import onnx_session
 from meetsum.engines.store import fetch
 from meetsum.engines.table import READING
-from meetsum.sight import Box
 
 LINE_HEIGHT = 48
 MAX_LINE_WIDTH = 2400
@@ -50,7 +50,7 @@ class Reader:
                 boxes.append(Box((x - pad) / width, (y - pad) / height, (x + w + pad) / width, (y + h + pad) / height))
         return sorted(boxes, key=lambda box: box.top)
 
-    def read(self, picture: np.ndarray, box: Box) -> Text:
+    def read(self, picture: np.ndarray, box: Box = WHOLE) -> Text:
         line = picture[box.pixels(picture)]
         width = int(np.clip(LINE_HEIGHT * line.shape[1] / len(line), LINE_HEIGHT, MAX_LINE_WIDTH))
         scores = self._sessions[1].run(None, {"x": _as_input(line, width, LINE_HEIGHT)})[0][0]

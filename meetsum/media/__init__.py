@@ -2,5 +2,6 @@
 
 from meetsum.media.audio import Audio, load_audio
 from meetsum.media.decode import audio_blocks
+from meetsum.media.video import Video, has_video
 
-__all__ = ["Audio", "audio_blocks", "load_audio"]
+__all__ = ["Audio", "Video", "audio_blocks", "has_video", "load_audio"]

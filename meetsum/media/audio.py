@@ -10,7 +10,8 @@ from typing import IO
 import numpy as np
 
 from meetsum.errors import InputError, OutputError
-from meetsum.media.decode import Report, audio_blocks, to_mono
+from meetsum.media.container import Report
+from meetsum.media.decode import audio_blocks, to_mono
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
 from meetsum.text import clock

@@ -1,7 +1,6 @@
 """A recording's sound as blocks of 16 kHz samples, on the recording's own clock."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -10,22 +9,14 @@ import av
 import numpy as np
 
 from meetsum.errors import InputError
+from meetsum.media.container import MAX_HOURS, Report, frames_of, open_recording
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
 
 BLOCK_SAMPLES = 30 * SAMPLE_RATE
-MAX_HOURS = 24
 MAX_STREAMS = 64
 GAP_S = 0.25  # a smaller step in the time stamps is jitter
 UNTIMED = ("aac", "mp3")  # bare streams, whose time stamps FFmpeg makes up from the first frame's rate
-
-
-@dataclass
-class Report:
-    """What decoding finds out about the file as it goes."""
-
-    declared_s: float | None = None
-    damaged: bool = False
 
 
 def audio_blocks(
@@ -33,7 +24,7 @@ def audio_blocks(
 ) -> Iterator[np.ndarray]:
     """Yield float32 (channels, samples) blocks. Several audio streams are mixed; omitted spans are zeros."""
     report = report or Report()
-    with _open(path) as container:
+    with open_recording(path) as container:
         streams = [stream for stream in container.streams.audio if stream.codec_context]
         if not streams:
             raise InputError(f"{path}: this file has no sound. Give the recording's audio file, or its transcript.")
@@ -62,17 +53,6 @@ def to_mono(block: np.ndarray) -> np.ndarray:
     return block[power.argmax()] if np.square(mean).mean() < 0.1 * power.mean() / len(block) else mean
 
 
-def _open(path: Path) -> Any:
-    try:
-        # A playlist in disguise must not make FFmpeg open a network address.
-        return av.open(str(path.resolve()), options={"protocol_whitelist": "file"}, metadata_errors="ignore")
-    except av.FFmpegError as error:
-        raise InputError(
-            f"{path}: not a recording or transcript that can be read ({error.strerror}). "
-            "If it was still being saved or copied, get the whole file."
-        ) from error
-
-
 def _declared_s(container: Any, streams: list[Any]) -> float | None:
     lengths = [float(stream.duration * stream.time_base) for stream in streams if stream.duration]
     return max(lengths, default=container.duration / av.time_base if container.duration else None)
@@ -90,24 +70,12 @@ def _check_length(path: Path, seconds: float) -> None:
         raise InputError(f"{path}: longer than the limit of {MAX_HOURS} hours. Split it first.")
 
 
-def _frames(container: Any, index: int, report: Report) -> Iterator[av.AudioFrame]:
-    """Decode all that can be decoded, stepping over damaged packets."""
-    try:
-        for packet in container.demux(container.streams[index]):
-            try:
-                yield from packet.decode()
-            except av.FFmpegError:
-                report.damaged = True
-    except av.FFmpegError:
-        report.damaged = True
-
-
 def _samples(path: Path, index: int, report: Report) -> Iterator[np.ndarray]:
     """Yield (samples, channels), with silence where the time stamps jump, so that times match a player's."""
-    with _open(path) as container:
+    with open_recording(path) as container:
         origin_s = (container.start_time or 0) / av.time_base
         resampler, shape, layout, clock_s = None, None, None, 0.0
-        for frame in _frames(container, index, report):
+        for frame in frames_of(container, index, report):
             layout = layout or frame.layout
             if shape != (frame.format.name, frame.layout.name, frame.sample_rate):  # it can change on the way
                 yield from _resampled(resampler, None)

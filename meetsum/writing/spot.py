@@ -28,4 +28,7 @@ def talk_of(meeting: Meeting, tags: np.ndarray | None) -> Talk:
         )
         tags[: int(0.85 * len(tags)), TAGS.index("next")] = 0  # the next meeting is set at the end
     texts = [tidy(turn.text) if meeting.in_english else turn.text for turn in meeting.turns]
-    return Talk([turn.speaker for turn in meeting.turns], texts, tags, salience, in_english=meeting.in_english)
+    watched = [turn.salience_parts["focus"] for turn in meeting.turns if "focus" in turn.salience_parts]
+    speakers = [turn.speaker for turn in meeting.turns]
+    attention = np.array(watched) if watched else None
+    return Talk(speakers, texts, tags, salience, in_english=meeting.in_english, attention=attention)

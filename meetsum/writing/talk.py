@@ -13,6 +13,7 @@ from meetsum.engines.spotter import TAGS
 from meetsum.writing.wording import content
 
 BIAS_PER_SALIENCE = 0.5
+BIAS_PER_ATTENTION = 0.5
 FEW_TURNS = 3  # added to everyone's, since a short meeting tells little about who chairs it
 LIKELY = 0.625  # a turn with such a tag is always put to the writer
 
@@ -25,6 +26,8 @@ class Talk:
     salience: np.ndarray  # 0 to 1
     relevance: np.ndarray | None = None  # to the user's focus, 0 to 1
     in_english: bool = True
+    attention: np.ndarray | None = None  # how closely each turn was watched, 0 to 1
+    bias_per_attention: float = BIAS_PER_ATTENTION
 
     def tag(self, name: str) -> np.ndarray:
         return self.tags[:, TAGS.index(name)]
@@ -66,4 +69,5 @@ class Talk:
     @cached_property
     def bias(self) -> np.ndarray:
         """The log of the weight that a writer's attention gives each turn."""
-        return BIAS_PER_SALIENCE * (self.salience - 0.5) + (0 if self.relevance is None else 0.5 * self.relevance)
+        bias = BIAS_PER_SALIENCE * (self.salience - 0.5) + (0 if self.relevance is None else 0.5 * self.relevance)
+        return bias if self.attention is None else bias + self.bias_per_attention * (self.attention - 0.5)

@@ -38,8 +38,7 @@ def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
 def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance) -> list[list[Line]]:
     """Return each candidate's lines."""
     requests = [Request(candidate.task, candidate.excerpt(1.0), talk.in_english) for candidate in candidates]
-    answers = writer.write(requests, advance)
-    answers = [_without_unreal(request, answer) for request, answer in zip(requests, answers, strict=True)]
+    answers = _answers(requests, writer, advance)
     scores = [_score(candidate, answer) for candidate, answer in zip(candidates, answers, strict=True)]
     live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_WORTH[requests[i].task]]
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
@@ -48,7 +47,7 @@ def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: 
     shares = {i: share for i in failed if (share := RETRY_SHARES.get(requests[i].task))}
     again = {i: replace(requests[i], excerpt=candidates[i].excerpt(share)) for i, share in shares.items()}
     again = {i: request for i, request in again.items() if request != requests[i]}
-    second = zip(again.values(), writer.write(list(again.values()), ignore), strict=True)
+    second = zip(again.values(), _answers(list(again.values()), writer, ignore), strict=True)
     for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
         lines[i] = max(lines[i], rewritten, key=len)
 
@@ -58,6 +57,10 @@ def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: 
         elif requests[i].task in ITEMS and scores[i] >= QUOTE_SCORE:
             lines[i] = list(filter(None, [as_quotation(requests[i], answers[i].entries[0], scores[i])]))
     return [lines.get(i, []) for i in range(len(candidates))]
+
+
+def _answers(requests: Sequence[Request], writer: Writer, advance: Advance) -> list[Answer]:
+    return [_without_unreal(*pair) for pair in zip(requests, writer.write(requests, advance), strict=True)]
 
 
 def _without_unreal(request: Request, answer: Answer) -> Answer:

@@ -1,0 +1,105 @@
+"""A recording's pictures, upright and in RGB, at even steps on the recording's own clock."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from meetsum.media.container import MAX_HOURS, Report, frames_of, open_recording
+from meetsum.meeting import Span
+from meetsum.progress import Advance, ignore
+from meetsum.text import clock
+
+MAX_SIDE = 1920  # larger pictures are shrunk to it
+MAX_PIXELS = 8192 * 4352
+SPARSE_RATE = 20  # frames a second; below it, none can be spared
+EARLY_END_S = 5.0
+
+
+def has_video(path: Path) -> bool:
+    with open_recording(path) as container:
+        return _stream(container) is not None
+
+
+@dataclass
+class Video:
+    path: Path
+    step_s: float
+    omitted: Sequence[Span] = ()
+    notes: list[str] = field(default_factory=list)  # what `pictures` could not use
+    _reformatter: VideoReformatter = field(default_factory=VideoReformatter)
+
+    def pictures(self, advance: Advance = ignore) -> Iterator[tuple[int, np.ndarray]]:
+        """Yield each step's number with the picture on show then. One that is held comes as the same array."""
+        report, step = Report(), 0
+        with open_recording(self.path) as container:
+            stream = _stream(container)
+            if stream.codec_context is None or stream.width * stream.height > MAX_PIXELS:
+                self.notes.append("The video was not used: its format is unknown, or its picture is larger than 8K.")
+                return
+            declared_s = (container.duration or 0) / av.time_base
+            for frame, until_s in _shown(container, stream, report):
+                picture = None
+                while (time := step * self.step_s) < min(until_s, MAX_HOURS * 3600):
+                    if not any(span.start - self.step_s < time < span.end + self.step_s for span in self.omitted):
+                        picture = self._upright(frame, stream) if picture is None else picture
+                        yield step, picture
+                    step += 1
+                    advance(time, declared_s)
+        if not step:
+            self.notes.append("The video was not used: it cannot be decoded.")
+        elif step * self.step_s < declared_s - EARLY_END_S:
+            self.notes.append(f"The picture ends at {clock(step * self.step_s)}; from there only the sound was used.")
+        elif report.damaged:
+            self.notes.append("Part of the picture is damaged, and was not used.")
+
+    def picture_at(self, time: float) -> np.ndarray | None:
+        """Return what `pictures` gave for this time, or None if it cannot be decoded again."""
+        for is_seeking in (True, False):  # a stream without an index may land late
+            with open_recording(self.path) as container, suppress(av.FFmpegError):
+                stream = _stream(container)
+                if is_seeking:
+                    container.seek(round(time * av.time_base) + (container.start_time or 0))
+                for count, (frame, until_s) in enumerate(_shown(container, stream, Report())):
+                    if is_seeking and not count and _time(frame, container) > time:
+                        break
+                    if time < until_s:
+                        return self._upright(frame, stream)
+        return None
+
+    def _upright(self, frame: Any, stream: Any) -> np.ndarray:
+        width, height = frame.width * float(stream.sample_aspect_ratio or 1), frame.height
+        scale = min(1, MAX_SIDE / max(width, height))
+        size = max(16, round(width * scale)), max(16, round(height * scale))
+        picture = self._reformatter.reformat(frame, *size, "rgb24").to_ndarray()
+        return np.ascontiguousarray(np.rot90(picture, round(frame.rotation / 90)))
+
+
+def _stream(container: Any) -> Any:
+    moving = [one for one in container.streams.video if not one.disposition & av.stream.Disposition.attached_pic]
+    return next(iter(moving), None)
+
+
+def _time(frame: Any, container: Any) -> float:
+    return float((frame.time or 0) - (container.start_time or 0) / av.time_base)
+
+
+def _shown(container: Any, stream: Any, report: Report) -> Iterator[tuple[Any, float]]:
+    """Yield each frame with the time at which the next replaces it."""
+    stream.thread_type = "AUTO"
+    if (stream.average_rate or 0) >= SPARSE_RATE:
+        stream.codec_context.skip_frame = "NONREF"
+    held = None
+    for frame in frames_of(container, stream.index, report):
+        if frame.is_corrupt:
+            report.damaged = True
+        if held is not None:
+            yield held, _time(frame, container)
+        held = frame
+    if held is not None:
+        yield held, _time(held, container) + float((held.duration or 1) * stream.time_base)

@@ -1,0 +1,40 @@
+"""Join the sight of a recording with those of cameras that each film one named person."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from meetsum.sight import CLOSE_UP, FaceTrack, Sight
+
+MIN_SIZE = 0.7  # of the camera's largest face; smaller ones belong to people behind
+
+
+def with_cameras(sight: Sight, cameras: Mapping[str, Sight]) -> Sight:
+    faces = [
+        replace(face, person=name, named=True, view=CLOSE_UP + name)
+        for name, camera in cameras.items()
+        for face in _own_faces(camera)
+    ]
+    notes = [f"{name}'s camera: {note}" for name, camera in cameras.items() for note in camera.notes]
+    activities = [one.activity for one in (sight, *cameras.values())]
+    length = max(map(len, activities))
+    padded = [np.pad(activity, (0, length - len(activity)), constant_values=np.nan) for activity in activities]
+    events = [*sight.events, *(event for camera in cameras.values() for event in camera.events)]
+    return replace(
+        sight,
+        faces=(*(face for face in sight.faces if not faces or (face.named and face.person not in cameras)), *faces),
+        events=tuple(sorted(events, key=lambda event: event.time)),
+        activity=np.fmax.reduce(padded),
+        notes=(*(note for note in sight.notes if not (faces and note.startswith("No upright face"))), *notes),
+    )
+
+
+def _own_faces(camera: Sight) -> list[FaceTrack]:
+    """The person is the face seen largest for longest, and any of that size while that one is gone."""
+    own: list[FaceTrack] = []
+    for face in sorted(camera.faces, key=lambda face: -np.nansum(face.place[:, 2] ** 2)):
+        is_apart = all(face.steps.stop <= other.first or other.steps.stop <= face.first for other in own)
+        if is_apart and (not own or np.nanmedian(face.place[:, 2]) >= MIN_SIZE * np.nanmedian(own[0].place[:, 2])):
+            own.append(face)
+    return own

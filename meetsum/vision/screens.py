@@ -1,0 +1,110 @@
+"""Read what is shared, once each time that it changes and comes to rest."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from meetsum.box import WHOLE, Box, enclosing
+from meetsum.engines.reading import Reader, Text
+from meetsum.vision.seats import Seat
+from meetsum.vision.shot import Shot, changes, figure
+
+MIN_CHANGE = 0.001  # of the picture: a short line of text
+MIN_CHANGE_WITHOUT_TEXT = 0.01
+RESTLESS = 0.2  # of recent steps; a place that changes so often is a film
+MEMORY = 0.1
+MAX_READINGS, STEPS_PER_READING = 20, 25  # at once, and in the long run
+READING_WIDTH_PX = 896
+MAX_LINES = 40
+MIN_CONFIDENCE = 0.85
+MIN_WORDS = 3
+MIN_FLAT = 0.5  # of the text's surroundings; a screen is plainer than a room
+
+
+@dataclass
+class Showing:
+    """A stretch of steps in which the same text stands."""
+
+    lines: list[Text]
+    box: Box
+    key: int
+    last: int
+    is_filmed: bool  # it lies in a camera's picture, so it may be a poster
+
+
+class Screens:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._read: np.ndarray | None = None
+        self._restless: np.ndarray | float = 0.0
+        self._allowance = float(MAX_READINGS)
+        self.showing: Showing | None = None
+        self.all: list[Showing] = []
+
+    def update(self, shot: Shot, changed: np.ndarray, seats: Sequence[Seat], lit: Sequence[Box]) -> None:
+        self._restless = (1 - MEMORY) * self._restless + MEMORY * changed.astype(np.float32)
+        self._allowance = min(MAX_READINGS, self._allowance + 1 / STEPS_PER_READING)
+        cameras = [seat.view if _is_call_tile(seat) else figure(seat.face) for seat in seats]
+        cameras += [seat.tag.box for seat in seats if seat.tag]
+        free = cv2.dilate((self._restless > RESTLESS).astype(np.uint8), np.ones((5, 5))) == 0
+        for box in cameras:
+            free[box.pixels(free)] = False
+        if self.showing and any(box.holds(self.showing.box) and box.area > self.showing.box.area for box in cameras):
+            self.showing = self._read = None
+        moved = 1.0 if self._read is None else (changes(self._read, shot.small) & free).mean()
+        if moved <= (MIN_CHANGE if self.showing else MIN_CHANGE_WITHOUT_TEXT):
+            if self.showing and self.showing.last >= shot.step - STEPS_PER_READING:
+                self.showing.last = shot.step
+        elif (changed & free).mean() <= MIN_CHANGE and self._allowance >= 1:
+            self._read = shot.small
+            self.showing = self._showing(shot, free, cameras, seats, lit) if free.mean() > 0.15 else None
+            self.all += filter(None, [self.showing])
+
+    def forget(self) -> None:
+        self.showing = self._read = None
+
+    def _showing(
+        self, shot: Shot, free: np.ndarray, cameras: list[Box], seats: Sequence[Seat], lit: Sequence[Box]
+    ) -> Showing | None:
+        if shot.small[free].std() < 2:
+            return None
+        self._allowance -= 1
+        boxes = self._reader.find(shot.picture, READING_WIDTH_PX / max(shot.size))
+        boxes = [box for box in boxes if not any(camera.holds(box) for camera in [*cameras, *lit] if camera.area < 0.3 or camera in cameras)]
+        boxes = sorted(sorted(boxes, key=lambda box: -box.height)[:MAX_LINES], key=lambda box: box.top)
+        lines = [self._reader.read(shot.picture, box) for box in boxes]
+        lines = [line for line in lines if line.confidence >= MIN_CONFIDENCE and sum(map(str.isalnum, line.text)) > 1]
+        # A tile whose camera is off shows its name twice.
+        counts = Counter(line.text.casefold() for line in lines)
+        lines = [line for line in lines if counts[line.text.casefold()] == 1]
+        if sum(max(len(line.text.split()), len(line.text.encode()) // 9) for line in lines) < MIN_WORDS:
+            return None
+        text = enclosing(line.box for line in lines)
+        ground = shot.small[text.part(Box(-0.1, -0.1, 1.1, 1.1)).pixels(shot.small)]
+        if (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((1, 2))) < 4).mean() < MIN_FLAT * 0.5:
+            return None
+        is_filmed = any(seat.view.holds(text) for seat in seats)
+        return Showing(lines, _clear_of(cameras, text), shot.step, shot.step, is_filmed)
+
+
+def _is_call_tile(seat: Seat) -> bool:
+    return bool(seat.name and not seat.is_shared) or seat.view.area < 0.5
+
+
+def _clear_of(cameras: Sequence[Box], text: Box) -> Box:
+    """Crop the picture to leave out the cameras, as far as the text allows."""
+    box = WHOLE
+    for camera in cameras:
+        crops = [
+            Box(box.left, box.top, camera.left, box.bottom),
+            Box(camera.right, box.top, box.right, box.bottom),
+            Box(box.left, box.top, box.right, camera.top),
+            Box(box.left, camera.bottom, box.right, box.bottom),
+        ]
+        if box.likeness(camera):
+            whole = [crop for crop in crops if crop.width > 0 and crop.likeness(text) * crop.area > 0 and enclosing([crop, text]).area < 1.03 * crop.area]
+            box = max(whole, key=lambda crop: crop.area, default=box)
+    return box

@@ -1,0 +1,42 @@
+"""Give each person one spelling, where their tag was misread or cut short in a small tile."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz
+
+from meetsum.meeting import Span
+
+SAME_NAME = 82
+RARE = 0.25  # of the other spelling's time; two that are both often read may be two people
+TOGETHER_S = 1.0
+
+
+def best_spellings(shown: Sequence[tuple[str, Span]]) -> dict[str, str]:
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for name, span in shown:
+        spans[name].append(span)
+    seconds = Counter({name: sum(span.duration for span in own) for name, own in spans.items()})
+
+    def stands_for(name: str, other: str) -> bool:
+        plain, other_plain = _plain(name), _plain(other)
+        is_cut = name.endswith(("..", "…")) and other_plain.startswith(plain)
+        is_slip = fuzz.ratio(plain, other_plain) >= SAME_NAME and seconds[name] < RARE * seconds[other]
+        is_alike = plain == other_plain or is_cut or (is_slip and _digits(name) == _digits(other))
+        return is_alike and not any(a.overlap(b) > TOGETHER_S for a in spans[name] for b in spans[other])
+
+    best: dict[str, str] = {}
+    for name in sorted(seconds, key=lambda name: (name.endswith(("..", "…")), -seconds[name])):
+        rivals = {other for other in best.values() if stands_for(name, other)}
+        best[name] = rivals.pop() if len(rivals) == 1 else name
+    return best
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(filter(str.isalnum, letters))
+
+
+def _digits(name: str) -> list[str]:
+    return [word for word in name.split() if word.isdigit() or len(word.strip(".")) == 1]

@@ -1,0 +1,82 @@
+"""Note whom a call puts forward as the speaker: by a border, or by showing them alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from meetsum.box import WHOLE, Box
+from meetsum.engines.reading import Reader
+from meetsum.sight import STEP_S, Highlight
+from meetsum.vision.highlight import highlights
+from meetsum.vision.seats import Seat
+from meetsum.vision.shot import Shot
+from meetsum.vision.tags import Tag, tag_of
+
+MAIN_TILE = 3.0  # times the area of any other
+RETRY_STEPS = 45
+MAX_REMEMBERED = 64
+BLANK = 0.9  # of a picture that is one dark colour, as when the speaker's camera is off
+DARK = 70
+
+
+@dataclass
+class _Run:
+    who: Seat | str  # a seat's name may be read later
+    first: int
+    last: int
+
+
+class Spotlight:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._runs: list[_Run] = []
+        self._open: dict[Seat | str, _Run] = {}
+        self._read: list[tuple[Box, Tag | None, int]] = []
+        self.tiles: list[Box] = []
+
+    def update(self, shot: Shot, seats: Sequence[Seat]) -> None:
+        self.tiles = highlights(shot)
+        lit = [self._person_in(tile, seats, shot) for tile in self.tiles]
+        people = [who for who in lit if who] or [who for who in [self._alone(seats, shot)] if who]
+        self._open = {who: run for who, run in self._open.items() if who in people and run.last == shot.step - 1}
+        for who in people:
+            if who not in self._open:
+                self._open[who] = _Run(who, shot.step, shot.step)
+                self._runs.append(self._open[who])
+            self._open[who].last = shot.step
+
+    def highlights(self) -> list[Highlight]:
+        def span(run: _Run) -> Highlight:
+            name = run.who if isinstance(run.who, str) else run.who.name
+            person = name or run.who.label  # type: ignore[union-attr]
+            return Highlight(run.first * STEP_S, (run.last + 1) * STEP_S, person, bool(name))
+
+        return [span(run) for run in self._runs]
+
+    def _person_in(self, tile: Box, seats: Sequence[Seat], shot: Shot) -> Seat | str | None:
+        inside = [seat for seat in seats if tile.holds(seat.face)]
+        if len(inside) > 1:
+            return None  # a room: its tag is nobody's name
+        if inside and inside[0].name:
+            return inside[0]
+        name = self._name(tile, shot, is_camera_off=not inside)
+        if inside:
+            inside[0].name = name
+        return inside[0] if inside else name
+
+    def _alone(self, seats: Sequence[Seat], shot: Shot) -> Seat | str | None:
+        if not seats:
+            level = np.median(shot.small[::4, ::4])
+            is_blank = level < DARK and (abs(shot.small[::4, ::4] - level) < 6).mean() > BLANK
+            return self._name(WHOLE, shot, is_camera_off=False) if is_blank else None
+        main, *others = sorted(seats, key=lambda seat: -seat.view.area)
+        return main if not main.is_shared and all(main.view.area > MAIN_TILE * o.view.area for o in others) else None
+
+    def _name(self, tile: Box, shot: Shot, is_camera_off: bool) -> str | None:
+        for known, tag, step in reversed(self._read):
+            if known.likeness(tile) > 0.85 and (tag.is_shown(shot) if tag else shot.step < step + RETRY_STEPS):
+                return tag.name if tag else None
+        tag = tag_of(tile, shot, self._reader, is_camera_off)
+        self._read = [*self._read[-MAX_REMEMBERED:], (tile, tag, shot.step)]
+        return tag.name if tag else None

@@ -1,0 +1,108 @@
+"""Read the name tags of tiles, and the labels under faces that share a picture."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+import regex
+
+from meetsum.box import Box
+from meetsum.engines.reading import Reader, Text
+from meetsum.vision.shot import Shot
+
+CORNER = Box(0.0, 0.78, 0.8, 1.0)  # of a tile
+MIDDLE = Box(0.0, 0.3, 1.0, 0.75)  # where the name stands when the camera is off
+STRIP_HEIGHT_PX = 96
+MIN_CONFIDENCE = 0.85
+MAX_NAME_WORDS, MAX_NAME_LETTERS = 7, 60
+MAX_LABEL_DROP = 4.0  # face heights
+MAX_LINES = 60
+PATCH = (64, 12)
+
+_REMARKS = re.compile(
+    r"[(\[（] ?(?:(?:she|he|they|her|him|sie|er|elle|il|ella|él)\b[^)\]]*|(?:co-?)?host|me|you|guest|external|unverified"
+    r"|organi[sz]er|present\w+)(?:, ?me)? ?(?:[)\]）]|$)|\b(?:she|he|they)/\w+(?:/\w+)?",
+    re.IGNORECASE,
+)
+_ICONS = regex.compile(r"^(?:[^\p{L}]+|\p{Ll} |\p{Han} ?(?=\p{Latin}))+|(?: [^\p{L}\d.…]+| \p{Ll}|[^\p{L}\p{M}\d.…)\]]+)+$")
+_NO_NAME = re.compile(r"(?i)^(?:you|me|recording|rec|live|(?:un)?mute|zoom|teams|slide \d+|page \d+)$|\d:\d\d|www\.|://")
+
+
+@dataclass(frozen=True, eq=False)
+class Tag:
+    name: str
+    box: Box
+    patch: np.ndarray
+
+    def is_shown(self, shot: Shot) -> bool:
+        """Say, without reading, whether the same letters still stand there, whatever moves behind them."""
+        before, now = self.patch, shot.patch(self.box, PATCH)
+        # One letter may be all that tells two names apart, so each part must hold.
+        return all(
+            old.std() < 10 or cv2.matchTemplate(new, old, cv2.TM_CCOEFF_NORMED).item() > 0.75
+            for old, new in zip(np.hsplit(before, 8), np.hsplit(now, 8), strict=True)
+        )
+
+
+def name_in(text: Text) -> str | None:
+    name = _ICONS.sub("", " ".join(_REMARKS.sub(" ", text.text).split()))
+    letters = sum(map(str.isalpha, name))
+    is_short = len(name.split()) <= MAX_NAME_WORDS and len(name) <= MAX_NAME_LETTERS
+    is_name = text.confidence >= MIN_CONFIDENCE and letters >= max(2, len(name) / 2) and not _NO_NAME.search(name)
+    return name if is_short and is_name else None
+
+
+def tag_of(tile: Box, shot: Shot, reader: Reader, is_camera_off: bool = False) -> Tag | None:
+    """Read the name in a tile's lower left corner, or centred on its lower edge."""
+
+    def is_placed(box: Box) -> bool:
+        line_heights = (box.left - tile.left) * shot.size[0] / (box.height * shot.size[1])
+        is_anchored = line_heights < 3.5 or abs(box.centre[0] - tile.centre[0]) < 0.03 * tile.width
+        return is_anchored and tile.bottom - box.bottom < 2 * box.height and box.height < 0.22 * tile.height
+
+    boxes = [box for box in reversed(_lines(tile.part(CORNER), shot, reader, STRIP_HEIGHT_PX)) if is_placed(box)]
+    if is_camera_off and not boxes:
+        boxes = _lines(tile.part(MIDDLE), shot, reader, 2 * STRIP_HEIGHT_PX)
+        boxes = boxes if len(boxes) == 1 else []
+    return next(filter(None, (_read(box, shot, reader) for box in boxes)), None)
+
+
+def labels_of(faces: Sequence[Box], view: Box, shot: Shot, reader: Reader) -> list[Tag | None]:
+    """Give each face the name below it, if most have one of a size: a single one may be print on a shirt."""
+    boxes = _lines(view, shot, reader, min(720, 1.5 * view.height * shot.size[1]))[:MAX_LINES]
+    pairs = sorted(
+        (drop + max(box.left - face.right, 2 * (face.left - box.right) / 3, 0) / face.width, number, index)
+        for number, face in enumerate(faces)
+        for index, box in enumerate(boxes)
+        if 0 < (drop := (box.centre[1] - face.bottom) / face.height) < MAX_LABEL_DROP
+        and face.left - 3.5 * face.width < box.right
+        and box.left < face.right
+    )
+    tags: dict[int, Tag] = {}
+    for _, number, index in pairs:
+        is_free = number not in tags and all(tag.box != boxes[index] for tag in tags.values())
+        if is_free and (tag := _read(boxes[index], shot, reader)):
+            tags[number] = tag
+    usual = median([tag.box.height for tag in tags.values()] or [1])
+    tags = {number: tag for number, tag in tags.items() if 0.6 < tag.box.height / usual < 1.6}
+    is_labelled = len({tag.name for tag in tags.values()}) == len(tags) >= max(2, 0.6 * len(faces))
+    return [tags.get(number) if is_labelled else None for number in range(len(faces))]
+
+
+def _lines(part: Box, shot: Shot, reader: Reader, height_px: float) -> list[Box]:
+    picture = _without_colour(shot.picture[part.pixels(shot.picture)])
+    return [part.part(box) for box in reader.find(picture, height_px / len(picture))] if min(picture.shape[:2]) > 4 else []
+
+
+def _read(box: Box, shot: Shot, reader: Reader) -> Tag | None:
+    line = _without_colour(shot.picture[box.pixels(shot.picture)])
+    name = name_in(reader.read(line)) if line.size else None
+    return Tag(name, box, shot.patch(box, PATCH)) if name else None
+
+
+def _without_colour(picture: np.ndarray) -> np.ndarray:
+    """Names are white or black. Darken all colour, so that a red microphone is not read as a letter."""
+    return np.repeat(np.minimum(np.minimum(picture[..., :1], picture[..., 1:2]), picture[..., 2:]), 3, axis=2)

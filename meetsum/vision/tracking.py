@@ -1,0 +1,107 @@
+"""Follow faces from step to step with the mesh. The detector runs only to find one, or to find it again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from math import hypot, nan
+from typing import Any
+
+import cv2
+import numpy as np
+
+from meetsum.engines.faces import Faces, Square, square_around
+from meetsum.vision.pose import eye_direction
+from meetsum.vision.shot import Shot
+
+Map = Callable[..., Iterable[Any]]
+
+MIN_DETECTION = 0.45
+MIN_NEW, MIN_KNOWN = 0.95, 0.5  # the mesh's belief that it is a face
+MIN_FACE_PX = 18
+MAX_TILT = 60.0
+STILL = 5  # grey levels by which no part of a face has changed
+EYE_EVERY = 3  # steps
+EAGER_STEPS, RETRY_EVERY, FORGET_STEPS = 5, 5, 270  # for a lost face
+
+
+@dataclass(eq=False)
+class Face:
+    square: Square
+    mesh: np.ndarray
+    seen_at: int
+    eyes: tuple[float, float] = (nan, nan)
+    patch: np.ndarray | None = None  # as it was when last measured
+
+
+def is_same_place(one: Square, other: Square) -> bool:
+    return hypot(one.x - other.x, one.y - other.y) < 0.6 * max(one.side, other.side)
+
+
+class Tracker:
+    def __init__(self, models: Faces, spread: Map = map) -> None:
+        self._models, self._spread = models, spread
+        self.faces: list[Face] = []
+
+    def visible(self, shot: Shot) -> list[Face]:
+        return [face for face in self.faces if face.seen_at == shot.step]
+
+    def follow(self, shot: Shot, is_cut: bool) -> None:
+        list(self._spread(partial(self._follow, shot), self.faces))
+        patience = 0 if is_cut else FORGET_STEPS
+        kept: list[Face] = []
+        for face in sorted(self.faces, key=lambda face: -face.seen_at):  # two may have slid onto one
+            if shot.step - face.seen_at <= patience and not any(is_same_place(face.square, k.square) for k in kept):
+                kept.append(face)
+        self.faces = kept
+
+    def search(self, shot: Shot, windows: Sequence[Square]) -> None:
+        detect = partial(self._models.detect, shot.picture, least=MIN_DETECTION)
+        found = [pair for pairs in self._spread(detect, windows) for pair in pairs]
+        for square, _ in sorted(found, key=lambda pair: -pair[1]):
+            if not self._is_taken(square, shot) and (mesh := self.confirmed(shot, square)) is not None:
+                square = square_around(mesh)
+                lost = next((face for face in self.faces if is_same_place(face.square, square)), None)
+                if lost is None:
+                    self.faces.append(Face(square, mesh, shot.step))
+                elif lost.seen_at < shot.step:
+                    lost.square, lost.mesh, lost.seen_at = square, mesh, shot.step
+
+    def confirmed(self, shot: Shot, square: Square, least: float = MIN_NEW) -> np.ndarray | None:
+        """Return the mesh, if it holds twice: a chance likeness seldom survives its own better crop."""
+        mesh, belief = self._models.mesh(shot.picture, square)
+        if belief >= min(least, MIN_KNOWN):
+            mesh, belief = self._models.mesh(shot.picture, square_around(mesh))
+        return mesh if belief >= least and _is_plausible(square_around(mesh), square) else None
+
+    def _is_taken(self, square: Square, shot: Shot) -> bool:
+        return any(is_same_place(square, face.square) for face in self.visible(shot))
+
+    def _follow(self, shot: Shot, face: Face) -> None:
+        missed, mesh = shot.step - face.seen_at - 1, None
+        if not missed:
+            if face.patch is not None and cv2.absdiff(face.patch, _patch(shot, face.square)).max() <= STILL:
+                face.seen_at = shot.step
+                return
+            mesh, belief = self._models.mesh(shot.picture, face.square)
+            moved = square_around(mesh)
+            if belief < MIN_KNOWN or not _is_plausible(moved, face.square):
+                mesh = None
+            elif hypot(moved.x - face.square.x, moved.y - face.square.y) > 0.15 * moved.side:
+                mesh = self.confirmed(shot, moved, MIN_KNOWN)  # the crop was too far off to measure in
+        if mesh is None and (missed < EAGER_STEPS or missed % RETRY_EVERY == 0):
+            around = replace(face.square, side=3.5 * face.square.side, angle=0)
+            found = (square for square, _ in self._models.detect(shot.picture, around, MIN_DETECTION))
+            mesh = next((self.confirmed(shot, square) for square in found if _is_plausible(square, face.square)), None)
+        if mesh is not None:
+            face.square, face.mesh, face.seen_at = square_around(mesh), mesh, shot.step
+            face.patch = _patch(shot, face.square)
+            if shot.step % EYE_EVERY == 0 or missed:
+                face.eyes = eye_direction(self._models, shot.picture, mesh)
+
+
+def _is_plausible(square: Square, before: Square) -> bool:
+    return square.side >= MIN_FACE_PX and 0.6 < square.side / before.side < 1.7 and abs(square.angle) < MAX_TILT
+
+
+def _patch(shot: Shot, square: Square) -> np.ndarray:
+    return shot.patch(shot.box(square), (32, 32))
