@@ -30,6 +30,16 @@ class Action(Item):
     owner: str | None = None
     due: str | None = None  # as spoken
     due_date: datetime.date | None = None
+    owner_inferred: bool = False  # no name was said, but the speaker looked at them
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture from the recording."""
+
+    time: float
+    caption: str
+    jpeg: str  # in Base64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,10 +49,13 @@ class Topic:
     end: float
     points: tuple[Item, ...] = ()
     contested: bool = False
+    frame: int | None = None  # its place in `Minutes.frames`
 
 
 @dataclass(frozen=True, kw_only=True)
 class Minutes(Meeting):
+    headline: Item | None = None
+    cover: int | None = None  # its place in `frames`
     summary: tuple[Item, ...] = ()
     decisions: tuple[Decision, ...] = ()
     actions: tuple[Action, ...] = ()
@@ -52,3 +65,4 @@ class Minutes(Meeting):
     links: tuple[Item, ...] = ()  # each text is an http(s) address shared in chat
     items_sought: bool = True  # false if the writer could only quote, so that empty lists say nothing
     salience_weights: dict[str, float] = field(default_factory=dict)  # part -> its share of each turn's salience
+    frames: tuple[Frame, ...] = ()

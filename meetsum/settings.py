@@ -31,6 +31,10 @@ class Settings:
     asr: str = "small"
     diarizer: Diarizer = "fast"
     geometry: Path | None = None
+    video: bool = True
+    attention: bool = True  # who looks at whom
+    cameras: Mapping[str, Path] = field(default_factory=dict)  # a person's name -> a video of them alone
+    show_faces: bool = False
     length: Length = "medium"
     focus: str | None = None
     agenda: Path | None = None
@@ -54,6 +58,9 @@ class Settings:
                 raise SettingsError(f"--{name.replace('_', '-')} {getattr(self, name)}: give a code, such as en or de.")
         for name in ("geometry", "agenda", "models"):
             object.__setattr__(self, name, getattr(self, name) and Path(getattr(self, name)))
+        object.__setattr__(self, "cameras", {" ".join(name.split()): Path(path) for name, path in self.cameras.items()})
+        if "" in self.cameras or len(self.cameras) > MAX_SPEAKERS:
+            raise SettingsError(f'--camera: give up to {MAX_SPEAKERS}, each with a name, as in "Ana=ana.mp4".')
         for name, choices in (("diarizer", get_args(Diarizer)), ("length", get_args(Length))):
             if getattr(self, name) not in choices:
                 raise SettingsError(f"--{name} {getattr(self, name)}: use one of {', '.join(choices)}.")

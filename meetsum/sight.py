@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import base64
 import io
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import PlainSerializer, PlainValidator
 
-from meetsum.meeting import Event, Slide, Span
 from meetsum.box import Box
+from meetsum.meeting import Event, Slide, Span, Speech, Track
 
 STEP_S = 0.22  # between the frames that are looked at; off the 4 and 5 Hz of syllables, which it must not beat with
 
@@ -29,7 +31,7 @@ def _packed(array: np.ndarray) -> str:
 
 
 Array = Annotated[
-    np.ndarray, PlainSerializer(_packed), PlainValidator(lambda text: np.load(io.BytesIO(base64.b64decode(text))))
+    np.ndarray, PlainValidator(lambda text: np.load(io.BytesIO(base64.b64decode(text)))), PlainSerializer(_packed)
 ]
 
 
@@ -55,10 +57,9 @@ class FaceTrack:
 
 
 @dataclass(frozen=True)
-class Highlight(Span):
-    """A call marks a tile as the one that speaks, or shows it alone."""
+class Highlight(Speech):
+    """A call marks a tile as the one that speaks, or shows it alone. `speaker` is as `FaceTrack.person`."""
 
-    person: str
     named: bool
 
 
@@ -82,10 +83,18 @@ class Sight:
 
     @property
     def names(self) -> list[str]:
-        shown: list[FaceTrack | Highlight] = [*self.faces, *self.highlights]
-        return list(dict.fromkeys(one.person for one in shown if one.named))
+        names = [face.person for face in self.faces if face.named]
+        return list(dict.fromkeys(names + [one.speaker for one in self.highlights if one.named]))
 
 
 @dataclass(frozen=True)
 class Look(Span):
     target: str  # a person, SCREEN, TABLE or AWAY
+
+
+def steps_of(speech: Iterable[Speech], count: int) -> dict[str, np.ndarray]:
+    """Mark, for each speaker, which of the first `count` steps their spans cover."""
+    steps: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(count, bool))
+    for span in speech:
+        Track(steps[span.speaker], STEP_S).during(span)[:] = True
+    return dict(steps)

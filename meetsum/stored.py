@@ -17,7 +17,7 @@ from meetsum.minutes import Minutes
 FORMAT = 1
 MAX_TIME_S = 1000 * 3600
 
-_TIME_KEYS = {"start", "end", "duration", "talk_time"}
+_TIME_KEYS = {"start", "end", "duration", "talk_time", "time"}
 _MINUTES_KEYS = {field.name for field in fields(Minutes)} - {field.name for field in fields(Meeting)}
 
 

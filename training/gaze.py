@@ -64,7 +64,12 @@ def angles(aims: np.ndarray, body: float, has_eyes: bool, rng: np.random.Generat
     head = (body, 0) + (aims - (body, 0)) * (share + rng.normal(0, rng.uniform(0.02, 0.1), (count, 1)))
     head[:, 0] = reach * np.tanh(head[:, 0] / reach) if rng.random() < 0.6 else head[:, 0]  # necks turn only so far
     read = head * rng.uniform(0.65, 1.0) + rng.normal(0, (3, 7)) + rng.normal(0, rng.uniform(1, 5), (count, 2))
-    eyes = read + (aims - head).clip(-35, 35) * rng.uniform(0.3, 1.0) + rng.normal(0, (4, 6)) + rng.normal(0, 7, (count, 2))
+    eyes = (
+        read
+        + (aims - head).clip(-35, 35) * rng.uniform(0.3, 1.0)
+        + rng.normal(0, (4, 6))
+        + rng.normal(0, 7, (count, 2))
+    )
     eyes[(abs(read[:, 0]) > 35) | (rng.random(count) < 0.1) | (not has_eyes)] = np.nan
     read[abs(head[:, 0]) > 85] = np.nan
     return np.column_stack([np.zeros(count), read[:, 1], read[:, 0]]), eyes
@@ -81,7 +86,9 @@ def room(count: int, scripts: list[list[Look]], rng: np.random.Generator) -> Ite
         down = np.column_stack([rng.normal(middle[0] * rng.random(), 12, len(aims)), rng.normal(-42, 9, len(aims))])
         elsewhere = rng.uniform((-90, -15), (90, 35), (len(aims), 2))
         aims = np.where(wanted[:, None] == 1, down, np.where(wanted[:, None] == 2, elsewhere, aims))
-        pose, eyes = angles(aims + rng.normal(0, 2, aims.shape), middle[0] * rng.choice([0, rng.random()]), has_eyes, rng)
+        pose, eyes = angles(
+            aims + rng.normal(0, 2, aims.shape), middle[0] * rng.choice([0, rng.random()]), has_eyes, rng
+        )
         if (seen := np.isfinite(pose[:, 2])).sum() > 10:
             directions = np.array([direction(filmed[me], filmed[other]) for other in others])
             yield gaze.features(pose[seen], eyes[seen], directions), wanted[seen]

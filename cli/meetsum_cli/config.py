@@ -24,21 +24,23 @@ def _load(context: click.Context, _: click.Parameter, named: Path | None) -> Non
     if "writer-url" in table and not named:
         raise SettingsError(f"{path}: it would send the meeting to a server. If you mean that, pass --config {path}.")
     commands = getattr(context.find_root().command, "commands", {}).values()
-    options = {flag.lstrip("-"): option for command in commands for option in command.params for flag in option.opts}
-    if "no-cache" in table:
-        table["cache"] = not table.pop("no-cache")
+    params = [option for command in commands for option in command.params]
+    options = {flag.lstrip("-"): option for option in params for flag in option.opts}
+    negations = {flag.lstrip("-"): option for option in params for flag in option.secondary_opts}
     context.default_map = {}
     for key, value in table.items():
-        if not isinstance(option := options.get(key), click.Option) or key == "config":
+        if not isinstance(option := options.get(key) or negations.get(key), click.Option) or key == "config":
             raise SettingsError(f"{path}: {key!r} is not an option. 'meetsum summarize --help' lists them.")
         texts = [_placed(key, text, path.parent) for text in _texts(value)]
         if len(texts) != 1 and not option.multiple:
             raise SettingsError(f"{path}: {key!r} takes one value.")
         context.default_map[option.name] = texts if option.multiple else texts[0]
         try:
-            option.type_cast_value(context, context.default_map[option.name])
+            typed = option.type_cast_value(context, context.default_map[option.name])
         except click.BadParameter as error:
             raise SettingsError(f"{path}: {key}: {error.message}") from error
+        if key in negations:
+            context.default_map[option.name] = not typed
 
 
 def _texts(value: object) -> list[str]:
@@ -48,6 +50,9 @@ def _texts(value: object) -> list[str]:
 
 
 def _placed(key: str, text: str, folder: Path) -> str:
+    if key == "camera" and "=" in text:
+        name, _, file = text.partition("=")
+        return f"{name}={folder / Path(file).expanduser()}"
     is_path = key in _PATHS or (key == "vocabulary" and "," not in text and names_a_file(str(folder / text)))
     return str(folder / Path(text).expanduser()) if is_path else text
 

@@ -1,6 +1,6 @@
 """The options that commands share, and how they become `Settings`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
@@ -39,18 +39,26 @@ def _span(text: str) -> Span:
     return Span(parse_time(start), parse_time(end))
 
 
-def _name(text: str) -> tuple[str, str]:
-    label, equals, name = text.partition("=")
-    if not equals:
-        raise SettingsError(f'--name {text}: write it like "Speaker 1=Ana".')
-    return label, name
+def _pairs(option: str, example: str, texts: Iterable[str]) -> list[tuple[str, str]]:
+    for text in texts:
+        if "=" not in text:
+            raise SettingsError(f'{option} {text}: write it like "{example}".')
+    return [(text.partition("=")[0], text.partition("=")[2]) for text in texts]
+
+
+def _cameras(texts: Iterable[str]) -> dict[str, Path]:
+    pairs = _pairs("--camera", "Ana=ana.mp4", texts)
+    if len(dict(pairs)) < len(pairs):
+        raise SettingsError("--camera: a name is given twice. Give one camera for each person.")
+    return {name: Path(path).expanduser() for name, path in pairs}
 
 
 _PARSERS: dict[str, Callable[[Any], Any]] = {
     "date": lambda moment: moment.date(),
     "language": str.lower,
     "output_language": str.lower,
-    "names": lambda texts: dict(map(_name, texts)),
+    "names": lambda texts: dict(_pairs("--name", "Speaker 1=Ana", texts)),
+    "cameras": _cameras,
     "vocabulary": lambda texts: tuple(term for text in texts for term in read_terms(text)),
     "start": parse_time,
     "end": parse_time,
@@ -68,6 +76,9 @@ SPEECH_OPTIONS = [
     click.option("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
     click.option("--to", "end", metavar="TIME", help="Leave out all after this."),
     click.option("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
+    click.option("--camera", "cameras", multiple=True, metavar="NAME=FILE", help="A video of one person alone."),
+    click.option("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and focus."),
+    click.option(" /--no-focus", "attention", default=True, help="Do not work out who looks at whom."),
     asr_option,
     click.option("--diarizer", type=click.Choice(get_args(Diarizer)), help="Who spoke when.  [default: fast]"),
     models_option,
@@ -80,6 +91,7 @@ WRITING_OPTIONS = [
     click.option("--output-language", metavar="CODE", help="The minutes' language; needs a writer that knows it."),
     click.option("--writer", metavar="MODEL", help="A transformers chat model, or the model of --writer-url."),
     click.option("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
+    click.option("--show-faces", is_flag=True, help="Leave faces uncovered in the minutes' pictures."),
     click.option("--geometry", type=AnyPath, metavar="FILE", help="Microphone positions of an array, as JSON."),
 ]
 

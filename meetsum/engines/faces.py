@@ -37,7 +37,7 @@ class Square:
     def onto(self, side: int, margin: float = 1.0) -> np.ndarray:
         """Return the affine map from the picture to an upright crop."""
         matrix = cv2.getRotationMatrix2D((self.x, self.y), self.angle, side / (margin * self.side))
-        matrix[:, 2] += (side / 2 - self.x, side / 2 - self.y)
+        matrix[:, 2] += side / 2 - np.array([self.x, self.y])
         return matrix
 
 
@@ -64,9 +64,9 @@ class Faces:
         boxes = np.hstack([points[:, 0] - shapes[:, 1] / 2, shapes[:, 1]])
         faces = []
         for kept in cv2.dnn.NMSBoxes(boxes.tolist(), scores[found].tolist(), least, 0.3):
-            centre, _, eye, other_eye = _undone(matrix, points[kept, :4])
+            (x, y), _, eye, other_eye = _undone(matrix, points[kept, :4])
             side = abs(float(shapes[kept, 1].max())) * window.side / DETECTOR_SIDE
-            faces.append((Square(*centre.tolist(), side, _slope(eye, other_eye)), float(scores[found[kept]])))
+            faces.append((Square(float(x), float(y), side, _slope(eye, other_eye)), float(scores[found[kept]])))
         return faces
 
     def mesh(self, picture: np.ndarray, face: Square) -> tuple[np.ndarray, float]:

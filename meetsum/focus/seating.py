@@ -24,7 +24,9 @@ def direction(looker: np.ndarray, target: np.ndarray) -> np.ndarray:
     right = np.cross(ahead, (0, 1, 0))
     right /= np.linalg.norm(right)
     x, y, z = np.array([right, np.cross(right, ahead), ahead]) @ (target - looker)
-    return np.array([np.degrees(np.arctan2(x, z)), np.degrees(np.arctan2(y, np.hypot(x, z))), np.linalg.norm((x, y, z))])
+    return np.array(
+        [np.degrees(np.arctan2(x, z)), np.degrees(np.arctan2(y, np.hypot(x, z))), np.linalg.norm((x, y, z))]
+    )
 
 
 def learnt_directions(yaw: np.ndarray, speaking: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -9,33 +9,38 @@ from scipy.ndimage import uniform_filter1d
 
 from meetsum.engines import gaze
 from meetsum.focus.seating import direction, in_space, learnt_directions
-from meetsum.meeting import Speech, Track
-from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look
+from meetsum.meeting import Speech
+from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look, steps_of
 
 SMOOTHING_STEPS = 3
+SPEAKER_ODDS = 4.0
 DOWN_DEGREES, AWAY_DEGREES = 12.0, 20.0  # from how a person in a call usually holds their head
 MIN_SHARED = 0.2  # of the shorter of two tracks, for both to be in the room together
 
 
-def looks_of(faces: Sequence[FaceTrack], speakers: Mapping[str, str], speech: Sequence[Speech]) -> dict[str, list[Look]]:
+def looks_of(
+    faces: Sequence[FaceTrack], speakers: Mapping[str, str], speech: Sequence[Speech]
+) -> dict[str, list[Look]]:
     """Return each person's looks. A person who spoke goes by their label in `speakers`."""
     views: dict[str, list[FaceTrack]] = defaultdict(list)
     for face in faces:
         views[face.view].append(face)
+    voices = steps_of(speech, max((face.steps.stop for face in faces), default=0))
     looks: dict[str, list[Look]] = defaultdict(list)
     for view, together in views.items():
         places = {face: in_space(np.nanmedian(face.place, axis=0)) for face in together}
         for face in together:
             me = speakers.get(face.person, face.person)
+            speaking = {who: steps[face.steps] for who, steps in voices.items() if who != me}
             if view.startswith(CLOSE_UP):
-                others = learnt_directions(face.pose[:, 2], _speaking(face, speech, me))
+                others = learnt_directions(face.pose[:, 2], speaking)
             else:
                 others = {
                     speakers.get(other.person, other.person): direction(places[face], places[other])
                     for other in sorted(together, key=lambda other: _shared(face, other))
                     if other.person != face.person and _shared(face, other) >= MIN_SHARED
                 }
-            looks[me] += _as_looks(face, _in_room(face, others) if others else _in_call(face))
+            looks[me] += _as_looks(face, _in_room(face, others, speaking) if others else _in_call(face))
     return {person: _in_order(own) for person, own in looks.items()}
 
 
@@ -44,16 +49,14 @@ def _shared(one: FaceTrack, other: FaceTrack) -> float:
     return steps / min(len(one.mouth), len(other.mouth))
 
 
-def _speaking(face: FaceTrack, speech: Sequence[Speech], me: str) -> dict[str, np.ndarray]:
-    voices = {span.speaker: Track(np.zeros(face.steps.stop, bool), STEP_S) for span in speech}
-    for span in speech:
-        voices[span.speaker].during(span)[:] = True
-    return {speaker: track.values[face.steps] for speaker, track in voices.items() if speaker != me}
-
-
-def _in_room(face: FaceTrack, others: dict[str, np.ndarray]) -> np.ndarray:
+def _in_room(face: FaceTrack, others: dict[str, np.ndarray], speaking: dict[str, np.ndarray]) -> np.ndarray:
     seen = np.isfinite(face.mouth)
     beliefs = gaze.probabilities(face.pose[seen], face.eyes[seen], np.array(list(others.values())))
+    # Between people in the same direction, favour the one who speaks. Whether it is a person at all stays as it was.
+    people = beliefs[:, gaze.THINGS :]
+    speaks = np.column_stack([speaking.get(other, np.zeros_like(seen))[seen] for other in others])
+    favoured = people * np.where(speaks, SPEAKER_ODDS, 1) + 1e-12
+    people[:] = favoured * (people.sum(axis=1) / favoured.sum(axis=1))[:, None]
     return np.array([SCREEN, TABLE, AWAY, *others])[uniform_filter1d(beliefs, SMOOTHING_STEPS, axis=0).argmax(axis=1)]
 
 

@@ -1,8 +1,19 @@
 """Who is who, and what things are called."""
 
-from meetsum.identity.faces import match_faces
+from meetsum.identity.faces import faces_of_speakers, match_faces
 from meetsum.identity.glossary import correct_terms, terms_in
-from meetsum.identity.renaming import identify, relabel, rename
+from meetsum.identity.renaming import identify, rename
 from meetsum.identity.spoken_names import infer_names
+from meetsum.identity.tags import name_from_tags, terms_shown
 
-__all__ = ["correct_terms", "identify", "infer_names", "match_faces", "relabel", "rename", "terms_in"]
+__all__ = [
+    "correct_terms",
+    "faces_of_speakers",
+    "identify",
+    "infer_names",
+    "match_faces",
+    "name_from_tags",
+    "rename",
+    "terms_in",
+    "terms_shown",
+]

@@ -47,7 +47,9 @@ def relabel(meeting: Meeting, names: Mapping[str, str], inferred: bool = False) 
         people[names.get(person.name, person.name)].append(marked)
     return replace(
         meeting,
-        turns=tuple(replace(turn, speaker=named(turn.speaker)) for turn in meeting.turns),
+        turns=tuple(
+            replace(turn, speaker=named(turn.speaker), addressee=named(turn.addressee)) for turn in meeting.turns
+        ),
         chat=tuple(replace(message, speaker=named(message.speaker)) for message in meeting.chat),
         speech=tuple(replace(speech, speaker=names.get(speech.speaker, speech.speaker)) for speech in meeting.speech),
         participants=tuple(

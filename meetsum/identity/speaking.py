@@ -7,21 +7,21 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from meetsum.meeting import Span, Speech, Track
-from meetsum.sight import STEP_S, Highlight, Sight
+from meetsum.sight import STEP_S, Highlight, Sight, steps_of
 
 MARK_LAG_S = 0.4  # a call marks a speaker about this late
 LONG_S = 2.0  # speech that a call would surely mark
 MIN_RESPONSE = 0.4  # of the changes of voice, at which the mark moves too
 MAX_VOICE_CHANGES = 2  # under one mark; with more, the tile is pinned or shows a room
 SMOOTHING_STEPS = 3
-MIN_LIP_MOTION = 0.008  # face heights a step; the mesh jitters by less
-MIN_CONTRAST = 0.2  # between a talker's lips during their voice, and otherwise
+MIN_LIP_MOTION = 0.005  # face heights a step; the mesh jitters by less
+MIN_CONTRAST = 1.3  # times that a talker's lips move more during their voice
 
 
 def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
     """Return the highlights that follow the talk, moved back to when it began."""
     shown = [
-        Highlight(max(0, one.start - MARK_LAG_S), one.end - MARK_LAG_S, one.person, one.named)
+        Highlight(max(0, one.start - MARK_LAG_S), one.end - MARK_LAG_S, one.speaker, one.named)
         for one in sight.highlights
         if one.duration > MARK_LAG_S
     ]
@@ -32,23 +32,19 @@ def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
     for one in shown:
         inside = np.flatnonzero((one.start <= middles) & (middles < one.end)).tolist()
         for index in inside:
-            marked[index] = one.person
+            marked[index] = one.speaker
         if len(list(groupby(long[index].speaker for index in inside))) - 1 <= MAX_VOICE_CHANGES:
             following.append(one)
     heard = [(span.speaker, person) for span, person in zip(long, marked, strict=True) if person]
     moved = [before[1] != after[1] for before, after in pairwise(heard) if before[0] != after[0]]
-    is_alone_on_show = len({one.person for one in shown}) == 1 and len({span.speaker for span in speech}) > 1
+    is_alone_on_show = len({one.speaker for one in shown}) == 1 and len({span.speaker for span in speech}) > 1
     return [] if (moved and np.mean(moved) < MIN_RESPONSE) or is_alone_on_show else following
 
 
 def lips(sight: Sight, speech: Sequence[Speech]) -> dict[str, Track]:
-    """Return how much each talker's lips move, from 0 to 1. Lips that keep time with no voice count as still."""
+    """Return how much each talker's lips move, up to 1. Lips that keep time with no voice count as still."""
     steps = max([len(sight.activity), *(face.steps.stop for face in sight.faces)])
-    voices: dict[str, Track] = {}
-    for span in speech:
-        if span.speaker not in voices:
-            voices[span.speaker] = Track(np.zeros(steps, bool), STEP_S)
-        voices[span.speaker].during(span)[:] = True
+    voices = steps_of(speech, steps)
     tracks: dict[str, Track] = {}
     for face in sight.faces:
         if face.person not in tracks:
@@ -58,7 +54,7 @@ def lips(sight: Sight, speech: Sequence[Speech]) -> dict[str, Track]:
         tracks[face.person].values[face.steps] = np.where(np.isfinite(moves), smooth, np.nan)
     for track in tracks.values():
         seen = np.flatnonzero(np.isfinite(track.values))
-        track.values[seen] = _scaled(track.values[seen].astype(float), [one.values[seen] for one in voices.values()])
+        track.values[seen] = _scaled(track.values[seen].astype(float), [one[seen] for one in voices.values()])
     return tracks
 
 
@@ -68,11 +64,14 @@ def mean_during(track: Track, span: Span) -> float:
 
 
 def _scaled(motion: np.ndarray, voices: list[np.ndarray]) -> np.ndarray:
-    """Set a person's rest at 0, and at 1 their motion during the voice that moves them most."""
-    heard = [voice for voice in voices if voice.sum() * STEP_S >= LONG_S]
+    """Set a person's usual stir at 0, and at 1 their motion during the voice that moves them most."""
+    heard = [(motion[voice], motion[~voice]) for voice in voices if min(voice.sum(), (~voice).sum()) * STEP_S >= 1]
     if not heard:
         return np.full(len(motion), np.nan)
-    talking = max(heard, key=lambda voice: motion[voice].mean() - motion[~voice].mean() if (~voice).any() else 0)
-    rest = np.median(motion[~talking]) if (~talking).any() else 0.0
-    scaled = np.clip((motion - rest) / max(np.quantile(motion[talking], 0.7) - rest, MIN_LIP_MOTION), 0, 1)
-    return scaled * (scaled[talking].mean() - (scaled[~talking].mean() if (~talking).any() else 0) >= MIN_CONTRAST)
+    talking, silent = max(heard, key=lambda pair: (pair[0].mean() - pair[1].mean()) * len(pair[0]) ** 0.25)
+    if talking.mean() < MIN_CONTRAST * silent.mean():
+        return np.zeros(len(motion))
+    rest = np.median(silent)
+    reach = max(np.quantile(talking, 0.7) - rest, MIN_LIP_MOTION)
+    stir = min(0.5, np.clip((silent - rest) / reach, 0, 1).mean())
+    return (np.clip((motion - rest) / reach, 0, 1) - stir) / (1 - stir)

@@ -52,10 +52,14 @@ _ADJECTIVE = re.compile(r"\w\w(?:ish|ese|ing|ally|ican|ian)$")  # "I'm Irish", b
 Clue = tuple[str, str, int]  # speaker, name, worth
 
 
+def is_anonymous(label: str) -> bool:
+    return bool(_ANONYMOUS.fullmatch(label))
+
+
 def infer_names(meeting: Meeting) -> Meeting:
     """Name each "Speaker N" who gives their name, or who is plainly addressed by one and answers."""
     labels = {turn.speaker for turn in meeting.turns if turn.speaker}
-    anonymous = {label for label in labels if _ANONYMOUS.fullmatch(label)}
+    anonymous = {label for label in labels if is_anonymous(label)}
     if not anonymous or not meeting.in_english:
         return meeting
     words = Counter(word for turn in meeting.turns for word in re.findall(r"[^\W\d_]+", turn.text))

@@ -32,10 +32,15 @@ def check_folder(folder: Path, inputs: Iterable[Path] = (), names: Iterable[str]
             (staging / "probe").write_bytes(b"probe")
 
 
-def write_files(folder: Path, texts: Mapping[str, str], inputs: Iterable[Path]) -> list[Path]:
-    """Return the paths written, then the new paths of the user's files that were in the way."""
+def write_files(
+    folder: Path, texts: Mapping[str, str | bytes], inputs: Iterable[Path], replaced_prefix: str | None = None
+) -> list[Path]:
+    """Return the paths written, then the new paths of the user's files that were in the way.
+
+    Our earlier files whose names start with `replaced_prefix` go, for they may show what is now left out.
+    """
     check_folder(folder, inputs, texts)
-    contents = {name: text.encode(errors="replace") for name, text in texts.items()}
+    contents = {name: text.encode(errors="replace") if isinstance(text, str) else text for name, text in texts.items()}
     with _explained(folder), ExitStack() as undo_folders:
         for path in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
             path.mkdir(exist_ok=True)
@@ -45,6 +50,9 @@ def write_files(folder: Path, texts: Mapping[str, str], inputs: Iterable[Path]) 
         theirs = [name for name in texts if _differs(folder / name, {before.get(name), digests[name]})]
         contents[DIGESTS] = "".join(f"{digest}  {name}\n" for name, digest in digests.items()).encode()
         kept = _swap_in(folder, contents, theirs)
+        for path in folder.glob(f"{replaced_prefix}*") if replaced_prefix else ():
+            if path.name not in texts and not _differs(path, {before.get(path.name)}):
+                path.unlink()
     return [*(folder / name for name in texts), *kept]
 
 

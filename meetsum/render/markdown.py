@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from meetsum.minutes import Minutes
-from meetsum.render.outline import Line, Section, outline_of
+from meetsum.render.outline import Line, Picture, Section, outline_of
 
 _MARKUP = re.compile(r"[\\`*\[\]]|<(?=\S)|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|~(?=.{0,500}~)|(?<!\S)#(?=#*$)")
 _BLOCK_OPENER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#>+~-]))")
@@ -14,6 +14,8 @@ def to_markdown(minutes: Minutes) -> str:
     outline = outline_of(minutes)
     blocks = [
         f"# {_escaped(outline.title)}",
+        _worded(outline.headline) if outline.headline else "",
+        _image(outline.cover),
         "\n".join(f"- **{name}:** {_escaped(value)}" for name, value in outline.facts.items()),
         *(f"> {_escaped(note)}" for note in outline.notes),
         *(block for section in outline.sections for block in _section(section, level=2)),
@@ -23,19 +25,24 @@ def to_markdown(minutes: Minutes) -> str:
 
 def _section(section: Section, level: int) -> Iterator[str]:
     yield f"{'#' * level} {_escaped(section.title)}" + (f" ({section.remark})" if section.remark else "")
-    yield "\n".join(map(_bullet, section.lines)) or section.if_empty
+    yield _image(section.picture)
+    yield "\n".join(f"- {_worded(line)}" for line in section.lines) or section.if_empty
     for part in section.parts:
         yield from _section(part, level + 1)
 
 
-def _bullet(line: Line) -> str:
+def _image(picture: Picture | None) -> str:
+    return f"![{_escaped(picture.caption)}]({picture.file})" if picture else ""
+
+
+def _worded(line: Line) -> str:
     parts = [
         line.lead and f"**{_escaped(line.lead)}:**",
         f"<{line.url}>" if line.url else _escaped(line.text),
         _escaped(line.tail),
         f"[{line.cue}](minutes.html{line.fragment})" if line.evidence else "",
     ]
-    return "- " + " ".join(filter(None, parts))
+    return " ".join(filter(None, parts))
 
 
 def _escaped(text: str) -> str:

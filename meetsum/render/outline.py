@@ -9,6 +9,8 @@ from meetsum.meeting import ChatMessage, Turn
 from meetsum.minutes import Action, Item, Minutes, Topic
 from meetsum.text import clock
 
+FRAME_PREFIX = "minutes-frame-"
+
 
 @dataclass(frozen=True)
 class Line:
@@ -25,12 +27,20 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Picture:
+    file: str
+    caption: str
+    jpeg: str
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
     lines: tuple[Line, ...] = ()
     remark: str = ""  # beside the title
     if_empty: str = ""
     parts: tuple["Section", ...] = ()
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,8 @@ class Outline:
     facts: dict[str, str]
     notes: tuple[str, ...]
     sections: tuple[Section, ...]
+    headline: Line | None
+    cover: Picture | None
 
 
 def outline_of(minutes: Minutes) -> Outline:
@@ -48,7 +60,11 @@ def outline_of(minutes: Minutes) -> Outline:
     def lines(*items: Item | None) -> tuple[Line, ...]:
         return tuple(_line(item, sources, minutes.timed) for item in items if item)
 
-    topics = [Section(topic.title, lines(*topic.points), _remark(topic, minutes.timed)) for topic in minutes.topics]
+    pictures: dict[int | None, Picture] = dict(enumerate(pictures_of(minutes)))
+    topics = [
+        Section(topic.title, lines(*topic.points), _remark(topic, minutes.timed), picture=pictures.get(topic.frame))
+        for topic in minutes.topics
+    ]
     sections = [
         Section("Summary", lines(*minutes.summary)),
         Section("Decisions", lines(*minutes.decisions), if_empty="No decisions were recorded." * minutes.items_sought),
@@ -63,13 +79,23 @@ def outline_of(minutes: Minutes) -> Outline:
         "Date": _day(minutes.date) if minutes.date else "",
         "Length": _length(minutes.duration) if minutes.timed else "",
         "Attendees": ("; " if any("," in name for name in names) else ", ").join(names),
+        "Drawn from": ", ".join(("speech", *minutes.signals)) if minutes.signals else "",
     }
     return Outline(
         minutes.title,
         {name: value for name, value in facts.items() if value},
         minutes.notes,
         tuple(section for section in sections if section.lines or section.parts or section.if_empty),
+        next(iter(lines(minutes.headline)), None),
+        pictures.get(minutes.cover),
     )
+
+
+def pictures_of(minutes: Minutes) -> list[Picture]:
+    return [
+        Picture(f"{FRAME_PREFIX}{number}.jpg", frame.caption or f"The picture at {clock(frame.time)}", frame.jpeg)
+        for number, frame in enumerate(minutes.frames, 1)
+    ]
 
 
 def _line(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> Line:
@@ -79,7 +105,7 @@ def _line(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> Li
     if item.quoted:
         text = f"“{text}”" + (f" — {first.speaker}" if first and first.speaker else "")
     if isinstance(item, Action):
-        lead = item.owner or "No owner named"
+        lead = (item.owner or "No owner named") + " (inferred from a look)" * item.owner_inferred
         if tail := _due(item):
             text += "" if text.endswith((".", "?", "!", "”")) else "."
     return Line(text, evidence, clock(first.start) if first and timed else "source", lead, tail)

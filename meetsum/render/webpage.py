@@ -38,7 +38,7 @@ def to_html(minutes: Minutes, folder: Path, source: Path | None) -> str:
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
-        "media-src 'self' file:; base-uri 'none'; form-action 'none'",
+        "img-src data:; media-src 'self' file:; base-uri 'none'; form-action 'none'",
     )
 
 

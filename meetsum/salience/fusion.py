@@ -66,7 +66,7 @@ def fuse(
             weights[name] = weight
     # Where a part is missing it takes the mean of the others, which leaves the sum as if it did not exist.
     table = np.ma.masked_invalid(list(parts.values()))
-    others = np.ma.average(table, axis=0, weights=list(weights.values())).filled()
+    others = np.asarray(np.ma.average(table, axis=0, weights=list(weights.values())))
     total = sum(weights.values())
     return (
         {name: np.where(np.isnan(values), others, values) for name, values in parts.items()},

@@ -7,7 +7,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from meetsum.meeting import Turn
+from meetsum.meeting import Slide, Turn
 from meetsum.terms import terms
 
 SHORTEST = 2.0  # times the square root of the meeting's length in words: longer meetings have longer topics
@@ -17,9 +17,10 @@ MIN_SHIFT = 0.4  # where nothing else is known
 SURE = 0.7  # the score that a border needs within `NEAR_WORDS` of another
 NEAR_WORDS = 100
 FAINT = 0.15  # and far from any: a long stretch is likely to hold one
+SLIDE_OPENS, SLIDE_LEAD_S, SLIDE_LAG_S = 0.4, 15.0, 5.0  # set by hand
 
 
-def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
+def segment(turns: Sequence[Turn], openings: np.ndarray, slides: Sequence[Slide] = ()) -> list[range]:
     """Return each topic's turns, given each turn's probability of opening one (all 0 if that is unknown)."""
     said = [terms(turn.text) for turn in turns]
     edges = np.cumsum([0, *map(len, said)])
@@ -28,6 +29,7 @@ def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
     standard = (shifts - shifts.mean()) / (shifts.std() + 1e-9)
     spotted = openings.any()
     scores = openings + SHIFT_WEIGHT * standard if spotted else 0.3 * standard
+    scores += _slide_changes(openings, turns, slides)
     shortest = max(25.0, SHORTEST * unit * (1 if spotted else 3))
     starts = [0, len(turns)]
     for turn in np.argsort(-scores, kind="stable").tolist():
@@ -37,6 +39,20 @@ def segment(turns: Sequence[Turn], openings: np.ndarray) -> list[range]:
             starts.append(turn)
     starts.sort()
     return [range(first, after) for first, after in pairwise(starts)]
+
+
+def _slide_changes(openings: np.ndarray, turns: Sequence[Turn], slides: Sequence[Slide]) -> np.ndarray:
+    """Return what is added to the chance of a new topic, where a slide with a new title appears."""
+    raised, starts = np.zeros(len(turns)), np.array([turn.start for turn in turns])
+    shown = sorted((span.start, slide.title) for slide in slides for span in slide.shown)
+    for (_, before), (time, title) in pairwise([(0.0, None), *shown]):
+        if title != before:
+            # People announce a subject, and then show its slide.
+            near = np.flatnonzero((time - SLIDE_LEAD_S <= starts) & (starts <= time + SLIDE_LAG_S))
+            if len(near):
+                turn = near[np.argmax(openings[near] - 0.005 * abs(starts[near] - time))]
+                raised[turn] = SLIDE_OPENS
+    return raised
 
 
 def _shifts(said: list[list[str]], edges: np.ndarray, reach: float) -> np.ndarray:

@@ -17,6 +17,8 @@ def without(meeting: Meeting, spans: Sequence[Span]) -> Meeting:
         turns=turns,
         participants=participants_of(turns, (person.name for person in meeting.participants if person.inferred)),
         chat=tuple(message for message in meeting.chat if not _touches(Span(message.start, message.start), spans)),
+        slides=tuple(slide for slide in meeting.slides if not any(_touches(span, spans) for span in slide.shown)),
+        events=tuple(event for event in meeting.events if not _touches(Span(event.time, event.time), spans)),
         speech=tuple(part for one in meeting.speech if one.speaker in speakers for part in _outside(one, spans)),
     )
 

@@ -7,17 +7,26 @@ import cv2
 import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter
 
-from meetsum.meeting import Event, Slide, merge_spans
+from meetsum.meeting import Event, Slide, Span, Track, merge_spans
 from meetsum.sight import STEP_S, FaceTrack, Scene
 
 BLOCKS = (16, 9)
 SETTLED_S = 8.0  # a face that is gone for less has only turned away
 RISE, RISE_S = 1.2, 3.0  # face heights, and the time that standing up takes
-SHARE_GAP_S = 20.0
+SHARE_GAP_S = 10.0
+EVENT_S = 2.0
 
 
 def local_change(before: np.ndarray, after: np.ndarray) -> float:
     return float(cv2.resize(cv2.absdiff(before, after), BLOCKS, interpolation=cv2.INTER_AREA).max()) / 255
+
+
+def with_events(activity: np.ndarray, events: Sequence[Event]) -> np.ndarray:
+    """Let an event count as the liveliest motion, for a moment."""
+    raised = Track(activity.copy(), STEP_S)
+    for event in events:
+        raised.during(Span(event.time, event.time + EVENT_S))[:] = np.fmax.reduce(activity)
+    return raised.values
 
 
 def events(faces: Sequence[FaceTrack], scenes: Sequence[Scene], slides: Sequence[Slide], end_s: float) -> list[Event]:
@@ -35,7 +44,9 @@ def _comings_and_goings(faces: Sequence[FaceTrack], scenes: Sequence[Scene], end
     everyone = merge_spans((scene for scene in scenes if scene.layout != "share"), SETTLED_S / 4)
     for span in everyone:
         first = round(span.start / STEP_S)
-        settled = median_filter(counts[first : round(span.end / STEP_S)], round(2 * SETTLED_S / STEP_S) | 1, mode="mirror")
+        settled = median_filter(
+            counts[first : round(span.end / STEP_S)], round(2 * SETTLED_S / STEP_S) | 1, mode="mirror"
+        )
         for step, (before, after) in enumerate(pairwise(settled.tolist()), first + 1):
             if before != after:
                 yield Event(step * STEP_S, "joins" if after > before else "leaves")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from meetsum.sight import CLOSE_UP, FaceTrack, Sight
+from meetsum.vision.watch import NO_FACE
 
 MIN_SIZE = 0.7  # of the camera's largest face; smaller ones belong to people behind
 
@@ -26,7 +27,7 @@ def with_cameras(sight: Sight, cameras: Mapping[str, Sight]) -> Sight:
         faces=(*(face for face in sight.faces if not faces or (face.named and face.person not in cameras)), *faces),
         events=tuple(sorted(events, key=lambda event: event.time)),
         activity=np.fmax.reduce(padded),
-        notes=(*(note for note in sight.notes if not (faces and note.startswith("No upright face"))), *notes),
+        notes=(*(note for note in sight.notes if not (faces and note == NO_FACE)), *notes),
     )
 
 

@@ -1,8 +1,8 @@
 """Read what is shared, once each time that it changes and comes to rest."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from meetsum.box import WHOLE, Box, enclosing
 from meetsum.engines.reading import Reader, Text
 from meetsum.vision.seats import Seat
 from meetsum.vision.shot import Shot, changes, figure
+from meetsum.vision.tags import name_in
 
 MIN_CHANGE = 0.001  # of the picture: a short line of text
 MIN_CHANGE_WITHOUT_TEXT = 0.01
@@ -21,7 +22,8 @@ READING_WIDTH_PX = 896
 MAX_LINES = 40
 MIN_CONFIDENCE = 0.85
 MIN_WORDS = 3
-MIN_FLAT = 0.5  # of the text's surroundings; a screen is plainer than a room
+DARK = 70
+MIN_GALLERY_TILE = 0.08  # of the picture; a thumbnail is smaller
 
 
 @dataclass
@@ -47,8 +49,7 @@ class Screens:
     def update(self, shot: Shot, changed: np.ndarray, seats: Sequence[Seat], lit: Sequence[Box]) -> None:
         self._restless = (1 - MEMORY) * self._restless + MEMORY * changed.astype(np.float32)
         self._allowance = min(MAX_READINGS, self._allowance + 1 / STEPS_PER_READING)
-        cameras = [seat.view if _is_call_tile(seat) else figure(seat.face) for seat in seats]
-        cameras += [seat.tag.box for seat in seats if seat.tag]
+        cameras = _cameras(seats)
         free = cv2.dilate((self._restless > RESTLESS).astype(np.uint8), np.ones((5, 5))) == 0
         for box in cameras:
             free[box.pixels(free)] = False
@@ -73,38 +74,50 @@ class Screens:
             return None
         self._allowance -= 1
         boxes = self._reader.find(shot.picture, READING_WIDTH_PX / max(shot.size))
-        boxes = [box for box in boxes if not any(camera.holds(box) for camera in [*cameras, *lit] if camera.area < 0.3 or camera in cameras)]
+        boxes = [
+            box for box in boxes if not any(tile.holds(box) for tile in [*cameras, *(t for t in lit if t.area < 0.1)])
+        ]
         boxes = sorted(sorted(boxes, key=lambda box: -box.height)[:MAX_LINES], key=lambda box: box.top)
         lines = [self._reader.read(shot.picture, box) for box in boxes]
         lines = [line for line in lines if line.confidence >= MIN_CONFIDENCE and sum(map(str.isalnum, line.text)) > 1]
-        # A tile whose camera is off shows its name twice.
-        counts = Counter(line.text.casefold() for line in lines)
-        lines = [line for line in lines if counts[line.text.casefold()] == 1]
         if sum(max(len(line.text.split()), len(line.text.encode()) // 9) for line in lines) < MIN_WORDS:
             return None
         text = enclosing(line.box for line in lines)
         ground = shot.small[text.part(Box(-0.1, -0.1, 1.1, 1.1)).pixels(shot.small)]
-        if (cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((1, 2))) < 4).mean() < MIN_FLAT * 0.5:
+        if np.median(ground) < DARK and _are_names(lines, [*lit, *(seat.view for seat in seats if seat.name)]):
             return None
         is_filmed = any(seat.view.holds(text) for seat in seats)
         return Showing(lines, _clear_of(cameras, text), shot.step, shot.step, is_filmed)
 
 
-def _is_call_tile(seat: Seat) -> bool:
-    return bool(seat.name and not seat.is_shared) or seat.view.area < 0.5
+def _cameras(seats: Sequence[Seat]) -> list[Box]:
+    """Return the places that show people. Tiles stand in a row or a column, with those whose camera is off."""
+    tiles = [seat.view for seat in seats if (seat.name and not seat.is_shared) or seat.view.area < 0.5]
+    others = [figure(seat.face) for seat in seats if seat.view not in tiles]
+    if len(set(tiles)) > 1:
+        band = enclosing(tiles)
+        tiles = [replace(band, left=0, right=1) if band.width > band.height else replace(band, top=0, bottom=1)]
+    return [*tiles, *others, *(seat.tag.box for seat in seats if seat.tag)]
+
+
+def _are_names(lines: Sequence[Text], tiles: Sequence[Box]) -> bool:
+    """Tell a gallery in which most cameras are off."""
+    names = [line.box for line in lines if (name := name_in(line)) and len(name.split()) <= 4 and name[0].isalpha()]
+    is_abreast = any(abs(a.top - b.top) < a.height / 3 for a, b in combinations(names, 2))
+    return len(names) >= 0.8 * len(lines) and (is_abreast or any(tile.area >= MIN_GALLERY_TILE for tile in tiles))
 
 
 def _clear_of(cameras: Sequence[Box], text: Box) -> Box:
     """Crop the picture to leave out the cameras, as far as the text allows."""
     box = WHOLE
     for camera in cameras:
-        crops = [
-            Box(box.left, box.top, camera.left, box.bottom),
-            Box(camera.right, box.top, box.right, box.bottom),
-            Box(box.left, box.top, box.right, camera.top),
-            Box(box.left, camera.bottom, box.right, box.bottom),
-        ]
         if box.likeness(camera):
-            whole = [crop for crop in crops if crop.width > 0 and crop.likeness(text) * crop.area > 0 and enclosing([crop, text]).area < 1.03 * crop.area]
+            crops = [
+                replace(box, right=camera.left),
+                replace(box, left=camera.right),
+                replace(box, bottom=camera.top),
+                replace(box, top=camera.bottom),
+            ]
+            whole = [crop for crop in crops if crop.holds(text) and enclosing([crop, text]).area < 1.03 * crop.area]
             box = max(whole, key=lambda crop: crop.area, default=box)
     return box

@@ -12,7 +12,7 @@ from meetsum.box import WHOLE, Box
 from meetsum.engines.reading import Reader
 from meetsum.sight import FaceTrack
 from meetsum.vision.pose import face_height, head_pose, mouth_opening
-from meetsum.vision.shot import Shot, changes, figure
+from meetsum.vision.shot import Shot, figure
 from meetsum.vision.tags import Tag, labels_of, tag_of
 from meetsum.vision.tiles import Tiles
 from meetsum.vision.tracking import Face
@@ -72,7 +72,9 @@ class Seats:
             if np.isfinite(rows[:, 0]).sum() >= MIN_STEPS:
                 place, pose, eyes, mouth = np.hsplit(rows, (3, 6, 8))
                 person = seat.name or seat.label
-                tracks.append(FaceTrack(person, bool(seat.name), seat.first, place, pose, eyes, mouth[:, 0], seat.view_name))
+                tracks.append(
+                    FaceTrack(person, bool(seat.name), seat.first, place, pose, eyes, mouth[:, 0], seat.view_name)
+                )
         return tracks
 
     def _seat(self, face: Face, shot: Shot) -> Seat:
@@ -82,22 +84,38 @@ class Seats:
 
     def _read(self, due: list[Face], boxes: dict[Face, Box], shot: Shot) -> None:
         tiles = Tiles(shot)
-        while due:
-            face = due[0]
-            choices = tiles.around(boxes[face])
-            alone = [tile for tile in choices if sum(map(tile.holds, boxes.values())) == 1]
-            if alone:
-                tagged = ((tile, tag) for tile in alone if (tag := tag_of(tile, shot, self._reader)))
-                view, tag = next(tagged, (alone[0], None))
-                found = {face: tag}
+        found = {face: tiles.around(box) for face, box in boxes.items()}
+        # In a call nearly every face has a tile. In a room, one or two may sit before something that looks like one.
+        is_call = 2 * sum(choices[0].area < 0.9 for choices in found.values()) > len(found)
+        loose: dict[Face, Box] = {}
+        for face in due:
+            choices = found[face] if is_call else [WHOLE]
+            own = [tile for tile in choices if sum(map(tile.holds, boxes.values())) == 1]
+            tagged = ((tile, tag) for tile in own if (tag := tag_of(tile, shot, self._reader)))
+            view, tag = next(tagged, ((own or choices)[0], None))
+            if tag:
+                self._assign(face, view, False, tag, shot)
             else:
-                view = choices[0]
-                together = [other for other in self.of if other is face or (view.holds(boxes[other]) and (other in due or self.of[other].is_shared or self.of[other].view.likeness(view) > 0.8))]
-                tags = labels_of([boxes[other] for other in together], view, shot, self._reader)
-                found = dict(zip(together, tags, strict=True))
-            for one, tag in found.items():
-                self._assign(one, view, not alone, tag, shot)
-            due = [other for other in due if other not in found]
+                loose[face] = view
+        if loose:
+            self._label(loose, boxes, shot)
+
+    def _label(self, loose: dict[Face, Box], boxes: dict[Face, Box], shot: Shot) -> None:
+        """Seek names under faces that have no tile with a tag: those in a room, or in a tile without clear edges."""
+        tiled = [seat for face, seat in self.of.items() if seat.tag and not seat.is_shared and face not in loose]
+        rest = [box for face, box in boxes.items() if self.of.get(face) not in tiled]
+        company = {face: sum(map(view.holds, rest)) for face, view in loose.items()}
+        tags: dict[Face, Tag | None] = {}
+        if tiled or max(company.values()) > 1:
+            like = tiled[0].tag if tiled else None
+            tags = dict(zip(boxes, labels_of(list(boxes.values()), shot, self._reader, like), strict=True))
+        for face, view in loose.items():
+            tag, box = tags.get(face), boxes[face]
+            is_in_corner = tag is not None and tag.box.centre[0] < box.left - box.width / 2
+            if is_in_corner or any(view.holds(seat.face) for seat in tiled):
+                self._assign(face, _tile_guessed(box, tag), False, tag, shot)
+            else:
+                self._assign(face, view, company[face] > 1, tag, shot)
 
     def _assign(self, face: Face, view: Box, is_shared: bool, tag: Tag | None, shot: Shot) -> None:
         seat = self.of[face]
@@ -115,7 +133,15 @@ class Seats:
         seat.face, (x, y) = shot.box(face.square), seat.view.centre
         place = np.array([face.square.x - x * width, face.square.y - y * height, face_height(face.mesh)])
         seat.rows.extend([nan] * (COLUMNS * (shot.step - seat.first) - len(seat.rows)))
-        seat.rows.extend([*place / (seat.view.width * width), *head_pose(face.mesh), *face.eyes, mouth_opening(face.mesh)])
+        seat.rows.extend(
+            [*place / (seat.view.width * width), *head_pose(face.mesh), *face.eyes, mouth_opening(face.mesh)]
+        )
+
+
+def _tile_guessed(face: Box, tag: Tag | None) -> Box:
+    if tag is None:
+        return figure(face)
+    return Box(tag.box.left, figure(face).top, 2 * face.centre[0] - tag.box.left, tag.box.bottom)
 
 
 def _is_replaced(seat: Seat, face: Box, changed: np.ndarray, is_cut: bool) -> bool:

@@ -41,7 +41,9 @@ class Shot:
 
     def box(self, square: Square) -> Box:
         (width, height), half = self.size, square.side / 2
-        return Box((square.x - half) / width, (square.y - half) / height, (square.x + half) / width, (square.y + half) / height)
+        return Box(
+            (square.x - half) / width, (square.y - half) / height, (square.x + half) / width, (square.y + half) / height
+        )
 
     def patch(self, box: Box, size: tuple[int, int]) -> np.ndarray:
         """Return a grey miniature of a part, by which to tell later whether it changed."""

@@ -28,13 +28,21 @@ def distinct_slides(showings: Sequence[Showing], names: Collection[str]) -> list
         lines = [line for line in showing.lines if not any(_is_name(line.text, name) for name in names)]
         if sum(len(line.text.split()) for line in lines) >= MIN_WORDS or lines == showing.lines:
             showing = replace(showing, lines=lines)
-            same = next((group for group in groups[: -MAX_COMPARED - 1 : -1] if _is_same(_fullest(group), showing)), None)
+            same = next(
+                (group for group in groups[: -MAX_COMPARED - 1 : -1] if _is_same(_fullest(group), showing)), None
+            )
             groups += [[showing]] if same is None else []
             (same or []).append(showing)
     filmed = [group for group in groups if all(showing.is_filmed for showing in group)]
-    groups = [group for group in groups if len(filmed) > 1 or group not in filmed]  # writing that never changes is decor
+    groups = [
+        group for group in groups if len(filmed) > 1 or group not in filmed
+    ]  # writing that never changes is decor
     slides = [(_slide(group), _fullest(group).box) for group in groups]
-    return [(slide, box) for slide, box in slides if sum(span.duration for span in slide.shown) >= MIN_SHOWN_S]
+    return [(slide, box) for slide, box in slides if _stayed(slide)]
+
+
+def _stayed(slide: Slide) -> bool:
+    return slide.shown[0].start == 0 or sum(span.duration for span in slide.shown) >= MIN_SHOWN_S
 
 
 def _is_name(text: str, name: str) -> bool:
@@ -47,7 +55,9 @@ def _letters(text: str) -> str:
 
 def _fullest(group: list[Showing]) -> Showing:
     """Prefer much text, shown large."""
-    return max(reversed(group), key=lambda showing: round(sum(len(line.text) * line.box.height for line in showing.lines), 1))
+    return max(
+        reversed(group), key=lambda showing: round(sum(len(line.text) * line.box.height for line in showing.lines), 1)
+    )
 
 
 def _is_same(one: Showing, other: Showing) -> bool:
@@ -66,7 +76,11 @@ def _is_same(one: Showing, other: Showing) -> bool:
 
 def _differ_in_numbers(one: Text, other: Text) -> bool:
     numbers = [re.findall(r"[0-9]+", re.sub(r"\d\d?:\d\d", "", line.text)) for line in (one, other)]
-    return min(one.confidence, other.confidence) >= SURE and len(numbers[0]) == len(numbers[1]) and numbers[0] != numbers[1]
+    return (
+        min(one.confidence, other.confidence) >= SURE
+        and len(numbers[0]) == len(numbers[1])
+        and numbers[0] != numbers[1]
+    )
 
 
 def _slide(group: list[Showing]) -> Slide:

@@ -56,8 +56,10 @@ class Spotlight:
 
     def _person_in(self, tile: Box, seats: Sequence[Seat], shot: Shot) -> Seat | str | None:
         inside = [seat for seat in seats if tile.holds(seat.face)]
-        if len(inside) > 1:
-            return None  # a room: its tag is nobody's name
+        if len(inside) > 1 or any(seat.is_shared or tile.area < 3 * seat.face.area for seat in inside):
+            return None  # a room, whose tag is nobody's name; or a thing in someone's picture
+        if any(seat.tag and seat.view.holds(tile) and seat.view.area > 2 * tile.area for seat in seats):
+            return None
         if inside and inside[0].name:
             return inside[0]
         name = self._name(tile, shot, is_camera_off=not inside)

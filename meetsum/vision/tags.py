@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import regex
 
-from meetsum.box import Box
+from meetsum.box import WHOLE, Box
 from meetsum.engines.reading import Reader, Text
 from meetsum.vision.shot import Shot
 
@@ -23,12 +23,16 @@ MAX_LINES = 60
 PATCH = (64, 12)
 
 _REMARKS = re.compile(
-    r"[(\[（] ?(?:(?:she|he|they|her|him|sie|er|elle|il|ella|él)\b[^)\]]*|(?:co-?)?host|me|you|guest|external|unverified"
-    r"|organi[sz]er|present\w+)(?:, ?me)? ?(?:[)\]）]|$)|\b(?:she|he|they)/\w+(?:/\w+)?",
+    r"[(\[（] ?(?:(?:she|he|they|her|him|sie|er|elle|il|ella|él)\b[^)\]]*|(?:co-?)?host|me|you|guest|external"
+    r"|unverified|organi[sz]er|present\w+)(?:, ?me)? ?(?:[)\]）]|$)|\b(?:she|he|they)/\w+(?:/\w+)?",
     re.IGNORECASE,
 )
-_ICONS = regex.compile(r"^(?:[^\p{L}]+|\p{Ll} |\p{Han} ?(?=\p{Latin}))+|(?: [^\p{L}\d.…]+| \p{Ll}|[^\p{L}\p{M}\d.…)\]]+)+$")
-_NO_NAME = re.compile(r"(?i)^(?:you|me|recording|rec|live|(?:un)?mute|zoom|teams|slide \d+|page \d+)$|\d:\d\d|www\.|://")
+_ICONS = regex.compile(
+    r"^(?:[^\p{L}]+|\p{Ll} |\p{Han} ?(?=\p{Latin}))+|(?: [^\p{L}\d.…]+| \p{Ll}|[^\p{L}\p{M}\d.…)\]]+)+$"
+)
+_NO_NAME = re.compile(
+    r"(?i)^(?:you|me|recording|rec|live|(?:un)?mute|zoom|teams|slide \d+|page \d+)$|\d:\d\d|www\.|://"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +55,20 @@ def name_in(text: Text) -> str | None:
     name = _ICONS.sub("", " ".join(_REMARKS.sub(" ", text.text).split()))
     letters = sum(map(str.isalpha, name))
     is_short = len(name.split()) <= MAX_NAME_WORDS and len(name) <= MAX_NAME_LETTERS
-    is_name = text.confidence >= MIN_CONFIDENCE and letters >= max(2, len(name) / 2) and not _NO_NAME.search(name)
+    is_name = (
+        text.confidence >= MIN_CONFIDENCE
+        and letters >= max(2 + name.islower(), len(name) / 2)
+        and not _NO_NAME.search(name)
+    )
     return name if is_short and is_name else None
 
 
 def tag_of(tile: Box, shot: Shot, reader: Reader, is_camera_off: bool = False) -> Tag | None:
-    """Read the name in a tile's lower left corner, or centred on its lower edge."""
+    """Read the name in a tile's lower left corner."""
 
     def is_placed(box: Box) -> bool:
         line_heights = (box.left - tile.left) * shot.size[0] / (box.height * shot.size[1])
-        is_anchored = line_heights < 3.5 or abs(box.centre[0] - tile.centre[0]) < 0.03 * tile.width
+        is_anchored = line_heights < 3.5 and box.centre[0] < tile.centre[0] + 0.1 * tile.width
         return is_anchored and tile.bottom - box.bottom < 2 * box.height and box.height < 0.22 * tile.height
 
     boxes = [box for box in reversed(_lines(tile.part(CORNER), shot, reader, STRIP_HEIGHT_PX)) if is_placed(box)]
@@ -70,15 +78,16 @@ def tag_of(tile: Box, shot: Shot, reader: Reader, is_camera_off: bool = False) -
     return next(filter(None, (_read(box, shot, reader) for box in boxes)), None)
 
 
-def labels_of(faces: Sequence[Box], view: Box, shot: Shot, reader: Reader) -> list[Tag | None]:
+def labels_of(faces: Sequence[Box], shot: Shot, reader: Reader, like: Tag | None) -> list[Tag | None]:
     """Give each face the name below it, if most have one of a size: a single one may be print on a shirt."""
-    boxes = _lines(view, shot, reader, min(720, 1.5 * view.height * shot.size[1]))[:MAX_LINES]
+    boxes = _lines(WHOLE, shot, reader, 720)[:MAX_LINES]
+    boxes = [box for box in boxes if not like or 0.7 < box.height / like.box.height < 1.4]
     pairs = sorted(
         (drop + max(box.left - face.right, 2 * (face.left - box.right) / 3, 0) / face.width, number, index)
         for number, face in enumerate(faces)
         for index, box in enumerate(boxes)
         if 0 < (drop := (box.centre[1] - face.bottom) / face.height) < MAX_LABEL_DROP
-        and face.left - 3.5 * face.width < box.right
+        and face.left - 5 * face.width < box.right
         and box.left < face.right
     )
     tags: dict[int, Tag] = {}
@@ -94,7 +103,9 @@ def labels_of(faces: Sequence[Box], view: Box, shot: Shot, reader: Reader) -> li
 
 def _lines(part: Box, shot: Shot, reader: Reader, height_px: float) -> list[Box]:
     picture = _without_colour(shot.picture[part.pixels(shot.picture)])
-    return [part.part(box) for box in reader.find(picture, height_px / len(picture))] if min(picture.shape[:2]) > 4 else []
+    return (
+        [part.part(box) for box in reader.find(picture, height_px / len(picture))] if min(picture.shape[:2]) > 4 else []
+    )
 
 
 def _read(box: Box, shot: Shot, reader: Reader) -> Tag | None:

@@ -28,20 +28,25 @@ class Tiles:
         tops, bottoms = _lines(self._along, columns, rows)
         left, top, right, bottom = (side.ravel() for side in np.meshgrid(lefts, tops, rights, bottoms))
         wide, high = np.maximum(right - left, 1), np.maximum(bottom - top, 1)
-        shares = np.min(
+        shares, second = np.sort(
             [
                 *((self._down[bottom, x] - self._down[top, x]) / high for x in (left, right)),
                 *((self._along[right, y] - self._along[left, y]) / wide for y in (top, bottom)),
             ],
             axis=0,
-        )
+        )[:2]
         shape = wide / high
         is_usual = np.min([abs(shape / usual - 1) for usual in USUAL_SHAPES], axis=0) < SHAPE_SLACK
         fits = shares >= np.where(is_usual, MIN_SIDE_SHARE, SURE_SIDE_SHARE)
-        fits &= (shape > MIN_SHAPE) & (shape < MAX_SHAPE)
+        fits &= (second >= 0.75) & (shape > MIN_SHAPE) & (shape < MAX_SHAPE)
+        # A window or a shelf behind someone is a rectangle too, but their body hides its lower side.
+        first, last = columns.start, min(columns.stop, width - 1)
+        fits &= self._along[last, bottom] - self._along[first, bottom] >= MIN_SIDE_SHARE * (last - first)
         found: list[Box] = []
         for i in sorted(np.flatnonzero(fits), key=lambda i: wide[i] * high[i] * (1 if is_usual[i] else 1.9)):
-            box = Box(*(np.array([left[i], top[i], right[i] + 1, bottom[i] + 1]) / [width, height, width, height]).tolist())
+            box = Box(
+                *(np.array([left[i], top[i], right[i] + 1, bottom[i] + 1]) / [width, height, width, height]).tolist()
+            )
             if all(box.likeness(other) < 0.85 for other in found):
                 found.append(box)
             if len(found) == MAX_CHOICES or (is_usual[i] and shares[i] >= SURE_SIDE_SHARE):
@@ -59,7 +64,10 @@ def _edges(picture: np.ndarray) -> np.ndarray:
 def _lines(sums: np.ndarray, along: slice, across: slice) -> tuple[np.ndarray, np.ndarray]:
     """Return the strongest lines that pass a box on each side."""
     length, count = sums.shape
-    first, last = max(0, along.start - (along.stop - along.start) // 2), min(length - 1, along.stop + (along.stop - along.start) // 2)
+    first, last = (
+        max(0, along.start - (along.stop - along.start) // 2),
+        min(length - 1, along.stop + (along.stop - along.start) // 2),
+    )
     strength = (sums[last] - sums[min(first, last)]) / max(1, last - first)
     strength = np.where(strength >= 0.4, strength + sums[-1] / length, 0)
     peaks = np.flatnonzero((strength > 0) & (strength >= np.roll(strength, 1)) & (strength > np.roll(strength, -1)))

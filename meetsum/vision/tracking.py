@@ -15,10 +15,10 @@ from meetsum.vision.shot import Shot
 
 Map = Callable[..., Iterable[Any]]
 
-MIN_DETECTION = 0.45
+MIN_DETECTION, MIN_CLOSE_DETECTION = 0.4, 0.6
 MIN_NEW, MIN_KNOWN = 0.95, 0.5  # the mesh's belief that it is a face
-MIN_FACE_PX = 18
-MAX_TILT = 60.0
+MIN_FACE_PX = 20
+MAX_TILT = 75.0
 STILL = 5  # grey levels by which no part of a face has changed
 EYE_EVERY = 3  # steps
 EAGER_STEPS, RETRY_EVERY, FORGET_STEPS = 5, 5, 270  # for a lost face
@@ -61,9 +61,9 @@ class Tracker:
             if not self._is_taken(square, shot) and (mesh := self.confirmed(shot, square)) is not None:
                 square = square_around(mesh)
                 lost = next((face for face in self.faces if is_same_place(face.square, square)), None)
-                if lost is None:
+                if lost is None and self._near(shot, square, MIN_CLOSE_DETECTION):  # letters can fool the mesh
                     self.faces.append(Face(square, mesh, shot.step))
-                elif lost.seen_at < shot.step:
+                elif lost and lost.seen_at < shot.step:
                     lost.square, lost.mesh, lost.seen_at = square, mesh, shot.step
 
     def confirmed(self, shot: Shot, square: Square, least: float = MIN_NEW) -> np.ndarray | None:
@@ -72,6 +72,10 @@ class Tracker:
         if belief >= min(least, MIN_KNOWN):
             mesh, belief = self._models.mesh(shot.picture, square_around(mesh))
         return mesh if belief >= least and _is_plausible(square_around(mesh), square) else None
+
+    def _near(self, shot: Shot, square: Square, least: float) -> list[Square]:
+        found = self._models.detect(shot.picture, replace(square, side=3.5 * square.side), least)
+        return [one for one, _ in found if _is_plausible(one, square)]
 
     def _is_taken(self, square: Square, shot: Shot) -> bool:
         return any(is_same_place(square, face.square) for face in self.visible(shot))
@@ -89,9 +93,7 @@ class Tracker:
             elif hypot(moved.x - face.square.x, moved.y - face.square.y) > 0.15 * moved.side:
                 mesh = self.confirmed(shot, moved, MIN_KNOWN)  # the crop was too far off to measure in
         if mesh is None and (missed < EAGER_STEPS or missed % RETRY_EVERY == 0):
-            around = replace(face.square, side=3.5 * face.square.side, angle=0)
-            found = (square for square, _ in self._models.detect(shot.picture, around, MIN_DETECTION))
-            mesh = next((self.confirmed(shot, square) for square in found if _is_plausible(square, face.square)), None)
+            mesh = next((self.confirmed(shot, square) for square in self._near(shot, face.square, MIN_DETECTION)), None)
         if mesh is not None:
             face.square, face.mesh, face.seen_at = square_around(mesh), mesh, shot.step
             face.patch = _patch(shot, face.square)

@@ -15,7 +15,7 @@ from meetsum.engines.faces import Faces
 from meetsum.engines.reading import Reader
 from meetsum.meeting import Span
 from meetsum.sight import STEP_S, FaceTrack, Highlight, Layout, Scene, Sight
-from meetsum.vision.activity import events, local_change
+from meetsum.vision.activity import events, local_change, with_events
 from meetsum.vision.screens import Screens
 from meetsum.vision.search import Search
 from meetsum.vision.seats import Seat, Seats
@@ -28,6 +28,7 @@ from meetsum.vision.tracking import Map, Tracker
 CUT = 0.12  # of the picture, changed in one step
 TOO_DARK = 40  # grey levels that no part of any picture passes
 MAX_WORKERS = 4
+NO_FACE = "No upright face was found in the video, so lips and focus of attention were not used."
 
 
 def watch(pictures: Iterable[tuple[int, np.ndarray]], models: Path | None, is_close_up: bool = False) -> Sight:
@@ -85,6 +86,8 @@ class _Watcher:
         self._brightest, self._last = max(self._brightest, int(shot.small.max())), shot
 
     def sight(self) -> Sight:
+        if self._last and self._brightest < TOO_DARK:
+            return Sight(notes=("The video was not used: it is too dark.",))
         faces, highlights = _respelt(self._seats.tracks(), self._spotlight.highlights())
         sight = Sight(tuple(faces), tuple(highlights), activity=np.array(self._activity, np.float32))
         found = distinct_slides(self._screens.all, sight.names)
@@ -93,21 +96,16 @@ class _Watcher:
             steps = range(round(span.start / STEP_S), round(span.end / STEP_S))
             self._layouts[steps.start : steps.stop] = ["share" if self._layouts[step] else None for step in steps]
         scenes = tuple(_scenes(self._layouts))
+        happened = events(faces, scenes, slides, len(self._layouts) * STEP_S)
         return replace(
             sight,
             scenes=scenes,
             slides=slides,
             slide_boxes=tuple(box for _, box in found),
-            events=tuple(events(faces, scenes, slides, len(self._layouts) * STEP_S)),
-            notes=self._notes(bool(faces)),
+            events=tuple(happened),
+            activity=with_events(sight.activity, happened),
+            notes=(NO_FACE,) if self._last and not faces else (),
         )
-
-    def _notes(self, has_faces: bool) -> tuple[str, ...]:
-        if has_faces or not self._last:
-            return ()
-        if self._brightest < TOO_DARK:
-            return ("The video was not used: it is too dark.",)
-        return ("No upright face was found in the video, so lips and focus of attention were not used.",)
 
 
 def _layout(seats: Sequence[Seat]) -> Layout:
@@ -126,8 +124,8 @@ def _scenes(layouts: Sequence[Layout | None]) -> Iterator[Scene]:
 
 def _respelt(faces: list[FaceTrack], highlights: list[Highlight]) -> tuple[list[FaceTrack], list[Highlight]]:
     shown = [(face.person, Span(face.steps.start * STEP_S, face.steps.stop * STEP_S)) for face in faces if face.named]
-    best = best_spellings([*shown, *((one.person, one) for one in highlights if one.named)])
+    best = best_spellings([*shown, *((one.speaker, one) for one in highlights if one.named)])
     return (
         [replace(face, person=best.get(face.person, face.person)) for face in faces],
-        [replace(one, person=best.get(one.person, one.person)) for one in highlights],
+        [replace(one, speaker=best.get(one.speaker, one.speaker)) for one in highlights],
     )

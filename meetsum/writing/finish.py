@@ -4,13 +4,19 @@ import re
 from dataclasses import fields
 from typing import Any
 
-from meetsum.meeting import Meeting
+from meetsum.meeting import Meeting, Turn
 from meetsum.minutes import Action, Decision, Item, Minutes, Topic
 from meetsum.writing.dates import due_date
 from meetsum.writing.lines import Draft, Line, mentioned, with_names
 from meetsum.writing.wording import as_sentence
 
 _ADDRESS = re.compile(r"(https?://|\bwww\.)((?:[^\s<>\"()]|\([^\s<>\"()]*\))+)", re.IGNORECASE)
+_REQUEST = re.compile(
+    r"\b(?:(?:can|could|would|will) you(?! all| guys| both| two)|you(?:'ll| will| can| could| should| need to)"
+    r"|(?:like|want|need|ask) you to|(?:with|to|for) you[.?!]*$)",
+    re.IGNORECASE,
+)
+_OFFER = re.compile(r"\b(?:I(?:'ll| will| can|'m going)|let me)\b", re.IGNORECASE)
 
 
 def finish(draft: Draft, meeting: Meeting) -> Minutes:
@@ -22,7 +28,10 @@ def finish(draft: Draft, meeting: Meeting) -> Minutes:
 
     def action(line: Line) -> Action:
         date = due_date(line.due, meeting.date) if line.due and meeting.date else None
-        return Action(**common(line), owner=_owner(line.owner, meeting), due=line.due, due_date=date)
+        owner = _owner(line.owner, meeting)
+        looked_at = _asked_by_a_look(turns[line.anchor], owner)
+        inferred = bool(looked_at)
+        return Action(**common(line), owner=looked_at or owner, due=line.due, due_date=date, owner_inferred=inferred)
 
     def items(task: str) -> list[Line]:
         return [line for line in draft.items if line.task == task]
@@ -63,6 +72,12 @@ def _owner(owner: str | None, meeting: Meeting) -> str | None:
         person.name for person in meeting.participants if spoken <= set(re.split(r"[\s,]+", person.name.casefold()))
     ]
     return names[0] if len(names) == 1 else owner[0].upper() + owner[1:]
+
+
+def _asked_by_a_look(turn: Turn, owner: str | None) -> str | None:
+    """Settle "can you take that?", where the words name nobody and nobody answers."""
+    is_open = owner is None or (owner == turn.speaker and not _OFFER.search(turn.text))
+    return turn.addressee if is_open and _REQUEST.search(turn.text) else None
 
 
 def _links(meeting: Meeting) -> tuple[Item, ...]:
