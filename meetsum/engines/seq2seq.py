@@ -51,6 +51,10 @@ class Seq2Seq:
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
+    def words(self) -> dict[str, int]:
+        """Return the tokens that open a word."""
+        return {piece[1:]: token for piece, token in self._tokenizer.get_vocab().items() if piece.startswith("▁")}
+
     def inputs(self, prompts: Sequence[Prompt]) -> tuple[Any, Any]:
         """Return padded token ids and their biases. Padding has a bias that hides it."""
         rows = [[(token, bias) for text, bias in prompt for token in self.tokens(text)] for prompt in prompts]
@@ -60,13 +64,16 @@ class Seq2Seq:
         return both[..., 0].long(), both[..., 1]
 
     @torch.inference_mode()
-    def write(self, prompts: Sequence[Prompt], refusal: str, advance: Advance) -> list[Written]:
-        """Return each prompt's best answer other than the one-token `refusal`."""
+    def write(
+        self, prompts: Sequence[Prompt], refusal: str, advance: Advance, barred: Sequence[Sequence[int]] = ()
+    ) -> list[Written]:
+        """Return each prompt's best answer other than the one-token `refusal`, without its `barred` tokens."""
         (refuse,) = self.tokens(refusal)
         answers: dict[int, Written] = {}
         for batch in self._batches(prompts):
             steps = self._read([prompts[index] for index in batch])
             scores = steps.first_scores()
+            steps.barred = [barred[index] if barred else () for index in batch]
             willing = 1 - scores.softmax(dim=-1)[:, refuse]
             scores[:, refuse] = -torch.inf
             first = scores.argmax(dim=-1).masked_fill(willing < 0.1, self._end)
@@ -109,6 +116,7 @@ class _Decoder:
     def __init__(self, model: Any, states: Any, bias: Any) -> None:
         self._model, self._states, self._bias, self._cache = model, states, bias, None
         self._rows = list(range(len(states)))
+        self.barred: Sequence[Sequence[int]] = ()  # for each row
         self._best: list[list[tuple[int, float]]] = [[] for _ in self._rows]  # each step's token and log probability
 
     def certainty(self, row: int) -> float:
@@ -129,7 +137,11 @@ class _Decoder:
         )
         self._cache = output.cache
         scores = output.logits[:, -1].float()
-        logs, best = scores.log_softmax(dim=-1).max(dim=-1)
+        scores = scores.log_softmax(dim=-1)  # before any is barred, so that a forced word counts as uncertain
+        for place, row in enumerate(self._rows):
+            if self.barred and self.barred[row]:
+                scores[place, self.barred[row]] = -torch.inf
+        logs, best = scores.max(dim=-1)
         for row, token, log in zip(self._rows, best.tolist(), logs.tolist(), strict=True):
             self._best[row].append((token, log))
         return scores

@@ -30,6 +30,7 @@ class Request:
     task: Task
     excerpt: Excerpt
     in_english: bool = True
+    is_strict: bool = False  # a writer that can should use no word that was not said
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, cast, get_args
 
 from meetsum.minutes import Status
 from meetsum.progress import Advance
+from meetsum.writing.check import MINUTES_WORDS
 from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
+from meetsum.writing.wording import content
 
 if TYPE_CHECKING:
     from meetsum.engines.seq2seq import Seq2Seq
@@ -43,11 +45,24 @@ class TunedWriter:
         return Seq2Seq(self._models)
 
     def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
-        written = self._model.write([prompt_for(request) for request in requests], NOTHING, advance) if requests else []
+        prompts, barred = [prompt_for(request) for request in requests], [self._barred(request) for request in requests]
+        written = self._model.write(prompts, NOTHING, advance, barred) if requests else []
         return [
             Answer(parse(request.task, _respelt(text, request.excerpt)), confidence, certainty)
             for request, (text, confidence, certainty) in zip(requests, written, strict=True)
         ]
+
+    def _barred(self, request: Request) -> list[int]:
+        """List the whole words of the model's vocabulary that the check would refuse."""
+        if not request.is_strict:
+            return []
+        spoken = " ".join(said.text for said in request.excerpt)
+        allowed, pieces = content(spoken) | MINUTES_WORDS, set(self._model.tokens(plain(spoken)))
+        return [token for token, stems in self._word_stems.items() if stems - allowed and token not in pieces]
+
+    @cached_property
+    def _word_stems(self) -> dict[int, set[str]]:
+        return {token: content(word) for word, token in self._model.words().items() if len(word) > 3}
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
         return self._model.yes_or_no([prompt_for(question) for question in questions]) if questions else []

@@ -1,8 +1,10 @@
 """Plain handling of words: tidying speech, and comparing what was written with what was said."""
 
 import re
+from functools import lru_cache
 
 import regex
+import snowballstemmer
 
 from meetsum.terms import SENTENCE_ENDS, terms
 
@@ -13,7 +15,6 @@ _REPEAT = re.compile(r"\b((?:[^\W\d]+(?:'\w+)? ){0,2}[^\W\d]+(?:'\w+)?)(?:,? \1(
 _BROKEN_WORD = re.compile(r"\b([a-z]{1,5})- (?=\1)")
 _WORD = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+")
 _SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
-_ENDING = re.compile(r"(?:(?<=..)(?:ies|ied|ing|ed|es|ly|[sey]))$")
 
 NUMBER_WORDS = frozenset(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -56,8 +57,9 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
 
 
+@lru_cache(maxsize=100_000)
 def root(word: str) -> str:
-    return _ENDING.sub("", word)
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def stem(word: str) -> str:

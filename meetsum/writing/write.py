@@ -19,9 +19,13 @@ MIN_WORTH: dict[Task, float] = {
 }  # fmt: skip
 RETRY_SCORE = 0.45
 QUOTE_SCORE = 0.8  # a quotation reads worse than a line, so its turn must be surer
-ITEMS = ("decision", "action", "problem", "next")
-# A second excerpt, as a share of the usual: an item mostly lacks its subject, and a topic mixes up its turns.
-RETRY_SHARES: dict[Task, float] = {"decision": 1.7, "action": 1.7, "problem": 1.7, "next": 1.7, "topic": 0.55}
+ITEMS: tuple[Task, ...] = ("decision", "action", "problem", "next")
+# Further tries, each with its share of the usual excerpt and whether it is strict. An item mostly lacks its subject;
+# failing that, it mixes up its turns, as a topic does.
+RETRIES: dict[Task, list[tuple[float, bool]]] = {
+    **dict.fromkeys(ITEMS, [(1.7, False), (0.6, True)]),
+    "topic": [(0.55, False)],
+}
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,17 @@ def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: 
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
 
     failed = [i for i in live if len(lines[i]) < len(answers[i].entries) and scores[i] >= RETRY_SCORE]
-    shares = {i: share for i in failed if (share := RETRY_SHARES.get(requests[i].task))}
-    again = {i: replace(requests[i], excerpt=candidates[i].excerpt(share)) for i, share in shares.items()}
-    again = {i: request for i, request in again.items() if request != requests[i]}
-    second = zip(again.values(), _answers(list(again.values()), writer, ignore), strict=True)
-    for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
-        lines[i] = max(lines[i], rewritten, key=len)
+    for attempt in range(max(map(len, RETRIES.values()))):
+        again = {
+            i: replace(requests[i], excerpt=candidates[i].excerpt(share), is_strict=is_strict)
+            for i in failed
+            for share, is_strict in RETRIES.get(requests[i].task, [])[attempt : attempt + 1]
+            if not attempt or (not lines[i] and scores[i] >= QUOTE_SCORE)
+        }
+        again = {i: request for i, request in again.items() if request != requests[i]}
+        second = zip(again.values(), _answers(list(again.values()), writer, ignore), strict=True)
+        for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
+            lines[i] = max(lines[i], rewritten, key=len)
 
     for i in (i for i in failed if not lines[i]):
         if requests[i].task == "topic":  # a title may stand though its sentence does not
