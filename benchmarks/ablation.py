@@ -20,7 +20,7 @@ from meetsum.writing.spot import spot, talk_of
 from meetsum.writing.writers import choose_writer
 from training.fusion import CHOICES, auc, worth
 
-BIASES = (0.0, 0.5, 2.0)
+BIASES = (4.0, 16.0)
 GAZE_SHARES = (0.1, 0.25, 0.5, 0.75, 0.95)
 MAX_WAIT_S = 5.0
 
@@ -87,9 +87,9 @@ def _written(watched: Watched, fitted: Fitted) -> list[list[float]]:
     tags, rows = spot(watched.turns, None, ignore), []
     for bias in (None, *BIASES):
         readings = None if bias is None else attention(watched.turns, watched.looks)
-        turns, _ = salience.score_turns(watched.turns, {}, readings, fitted)
+        turns, weights = salience.score_turns(watched.turns, {}, readings, fitted)
         meeting = Meeting(title="", duration=turns[-1].end, turns=turns)
-        talk = replace(talk_of(meeting, tags), bias_per_attention=bias or 0.0)
+        talk = replace(talk_of(meeting, tags, weights.get("focus", 0)), bias_per_attention=bias or 0.0)
         draft = compose(talk, "en", salience.segment(turns, talk.tag("topic")), [], writer, settings, ignore)
         scores: Any = minutes_scores(finish(draft, meeting), annotation)
         links = scores["links"]

@@ -19,7 +19,7 @@ from meetsum.progress import ignore
 from meetsum.sight import STEP_S, Sight
 from meetsum.vision import watch
 from meetsum.vision.highlight import highlights
-from meetsum.vision.pose import eye_direction
+from meetsum.vision.pose import eye_turn
 from meetsum.vision.search import windows
 from meetsum.vision.shot import Shot
 from meetsum.vision.tracking import Tracker
@@ -121,7 +121,7 @@ def _every_frame(path: Path) -> None:
                 tracker.faces = []
                 tracker.search(shot, windows(shot.size))
             meshes = spread(lambda face, shot=shot: models.mesh(shot.picture, face.square)[0], tracker.faces)
-            list(spread(lambda mesh, shot=shot: eye_direction(models, shot.picture, mesh), list(meshes)))
+            list(spread(lambda mesh, shot=shot: eye_turn(models, shot.picture, mesh), list(meshes)))
             highlights(shot)
 
 

@@ -93,15 +93,15 @@ class Faces:
         networks = vars(self._own)
         if (network := networks.get(str(model))) is None:
             network = networks[str(model)] = cv2.dnn.readNetFromTFLite(self._weights[model])
-        network.setInput(np.ascontiguousarray(crop.transpose(2, 0, 1))[None])
+        network.setInput(crop)
         return list(network.forward(outputs))
 
 
 def _crop(picture: np.ndarray, matrix: np.ndarray, side: int) -> np.ndarray:
     # Shrinking in two steps averages pixels; in one, it would pick some and pass their noise on.
-    factor = 2 if np.hypot(*matrix[0, :2]) < 0.6 else 1
+    factor = 2 if np.hypot(*matrix[0, :2]) < 0.5 else 1
     crop = cv2.warpAffine(picture, matrix * factor, (side * factor, side * factor))
-    return cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    return cv2.dnn.blobFromImage(crop, 1 / 255, (side, side))
 
 
 def _undone(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

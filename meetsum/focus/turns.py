@@ -16,7 +16,7 @@ Looks = Mapping[str, Sequence[Look]]  # each person's, in time order, with gaps 
 MIN_SEEN = 0.5  # of a turn, for a listener to count
 ENDING_S, AFTER_S = 1.5, 0.5  # around a turn's end, when a speaker turns to whoever should answer
 SURE_ADDRESSEE = 0.75
-YOU = re.compile(r"\byou(?:rself)?\b", re.IGNORECASE)
+YOU = re.compile(r"(?<!of )(?<!thank )\byou(?:rself)?\b(?! all| both| guys| two| know\b)", re.IGNORECASE)
 
 
 def looked_at(looks: Sequence[Look], span: Span) -> Counter[str]:

@@ -1,5 +1,6 @@
 """Take names and terms from what stands written in the picture."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,7 +16,8 @@ MIN_PRESENT_S = 10.0
 
 
 def terms_shown(sight: Sight) -> list[str]:
-    return terms_in([*sight.names, *(line for slide in sight.slides for line in slide.lines)])[:MAX_TERMS]
+    names = [re.split(r" [-|/@(]", name)[0] for name in sight.names if name[0].isupper()]
+    return list(dict.fromkeys([*names, *terms_in(line for slide in sight.slides for line in slide.lines)]))[:MAX_TERMS]
 
 
 def name_from_tags(sight: Sight, speakers: Mapping[str, str], meeting: Meeting) -> Meeting:

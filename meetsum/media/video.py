@@ -1,7 +1,9 @@
 """A recording's pictures, upright and in RGB, at even steps on the recording's own clock."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ MAX_SIDE = 1920  # larger pictures are shrunk to it
 MAX_PIXELS = 8192 * 4352
 SPARSE_RATE = 20  # frames a second; below it, none can be spared
 EARLY_END_S = 5.0
+AHEAD = 6  # pictures
 
 
 def has_video(path: Path) -> bool:
@@ -36,6 +39,16 @@ class Video:
 
     def pictures(self, advance: Advance = ignore) -> Iterator[tuple[int, np.ndarray]]:
         """Yield each step's number with the picture on show then. One that is held comes as the same array."""
+        # Decoding runs a little ahead, on the core that would idle while a picture is looked at.
+        with closing(self._steps()) as steps, ThreadPoolExecutor(1) as pool:
+            coming = deque(pool.submit(next, steps, None) for _ in range(AHEAD))
+            while found := coming.popleft().result():
+                coming.append(pool.submit(next, steps, None))
+                step, picture, declared_s = found
+                yield step, picture
+                advance(step * self.step_s, declared_s)
+
+    def _steps(self) -> Generator[tuple[int, np.ndarray, float], None, None]:
         report, step = Report(), 0
         with open_recording(self.path) as container:
             stream = _stream(container)
@@ -48,9 +61,8 @@ class Video:
                 while (time := step * self.step_s) < min(until_s, MAX_HOURS * 3600):
                     if not any(span.start - self.step_s < time < span.end + self.step_s for span in self.omitted):
                         picture = self._upright(frame, stream) if picture is None else picture
-                        yield step, picture
+                        yield step, picture, declared_s
                     step += 1
-                    advance(time, declared_s)
         if not step:
             self.notes.append("The video was not used: it cannot be decoded.")
         elif step * self.step_s < declared_s - EARLY_END_S:

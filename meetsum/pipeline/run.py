@@ -83,7 +83,7 @@ class Run:
 
         def write() -> Draft:
             tags = self._spot(meeting, said) if meeting.in_english else None
-            talk = talk_of(meeting, tags)
+            talk = talk_of(meeting, tags, weights.get("focus", 0))
             topics = salience.segment(meeting.turns, talk.tag("topic"), meeting.slides)
             advance = job.advance("Writing")
             advance(0, 1)

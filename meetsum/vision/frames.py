@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from meetsum.box import Box
-from meetsum.engines.faces import Faces
+from meetsum.engines.faces import Faces, Square
+from meetsum.engines.reading import Reader
 from meetsum.vision.search import windows
 from meetsum.vision.shot import Shot
 from meetsum.vision.watch import workers
@@ -18,25 +19,40 @@ DOUBTFUL, SURE = 0.3, 0.75  # the detector's scores: the first needs the mesh to
 MIN_BELIEF = 0.2
 HEAD = Box(-0.3, -0.5, 1.3, 1.25)
 COVER = (128, 132, 138)
+BAR_NOISE = 8
 QUALITY = 85
 
 
 def key_frame(picture: np.ndarray, box: Box, models: Path | None, shows_faces: bool) -> bytes:
     """Return part of an RGB picture as JPEG."""
-    part = picture[box.pixels(picture)]
+    part = _without_bars(picture[box.pixels(picture)])
     scale = min(1, WIDTH_PX / max(part.shape))
     shot = Shot(0, cv2.resize(part, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-    for head in [] if shows_faces else _heads(shot, Faces(models)):
+    for head in [] if shows_faces else _heads(shot, models):
         shot.picture[head.pixels(shot.picture)] = COVER
     return cv2.imencode(".jpg", shot.picture[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, QUALITY))[1].tobytes()
 
 
-def _heads(shot: Shot, faces: Faces) -> list[Box]:
+def _without_bars(picture: np.ndarray) -> np.ndarray:
+    """Trim the canvas around a slide. A dark slide keeps its margins, for what is inside them is not one rectangle."""
+    is_content = cv2.absdiff(picture, np.full_like(picture, picture[0, 0])).max(axis=2) > BAR_NOISE
+    rows, columns = (np.flatnonzero(is_content.mean(axis=axis) > 0.5) for axis in (1, 0))
+    if not len(rows) or not len(columns):
+        return picture
+    inner = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    is_whole = is_content[inner].mean() > 0.95 and is_content[inner].sum() > 0.995 * is_content.sum()
+    return picture[inner] if is_whole else picture
+
+
+def _heads(shot: Shot, models: Path | None) -> list[Box]:
+    faces = Faces(models)
+    lines = Reader(models).find(shot.picture, 1)
+
+    def is_face(square: Square, score: float) -> bool:
+        box = shot.box(square)
+        is_text = any(line.holds(box) and line.width > 2 * box.width for line in lines)  # letters can fool both models
+        return score >= SURE or (not is_text and faces.mesh(shot.picture, square)[1] >= MIN_BELIEF)
+
     with workers() as spread:
         found = spread(partial(faces.detect, shot.picture, least=DOUBTFUL), windows(shot.size, SMALLEST_WINDOW_PX))
-        return [
-            shot.box(square).part(HEAD)
-            for pairs in found
-            for square, score in pairs
-            if score >= SURE or faces.mesh(shot.picture, square)[1] >= MIN_BELIEF
-        ]
+        return [shot.box(square).part(HEAD) for pairs in found for square, score in pairs if is_face(square, score)]

@@ -34,8 +34,8 @@ def mouth_opening(mesh: np.ndarray) -> float:
     return float(np.linalg.norm((mesh[LOWER_LIP] - mesh[UPPER_LIP]).mean(axis=0)[:2])) / face_height(mesh)
 
 
-def eye_direction(faces: Faces, picture: np.ndarray, mesh: np.ndarray) -> tuple[float, float]:
-    """Return azimuth and elevation from the nearer eye; NaN if the face is small or turned, or the eye shut."""
+def eye_turn(faces: Faces, picture: np.ndarray, mesh: np.ndarray) -> tuple[float, float]:
+    """Say how far right and up the nearer eye is turned in the head; NaN if it is small, side-on or shut."""
     _, pitch, yaw = head_pose(mesh)
     if face_height(mesh) < MIN_EYE_FACE_PX or abs(yaw) > MAX_EYE_YAW:
         return nan, nan
@@ -46,6 +46,6 @@ def eye_direction(faces: Faces, picture: np.ndarray, mesh: np.ndarray) -> tuple[
     right, down = (iris - outline[[0, 8]].mean(axis=0)) / width
 
     def angle(shift: float, head: float) -> float:
-        return degrees(asin(np.clip(shift / EYEBALL_RADIUS + EYEBALL_DEPTH * sin(radians(head)), -1, 1)))
+        return degrees(asin(np.clip(shift / EYEBALL_RADIUS + EYEBALL_DEPTH * sin(radians(head)), -1, 1))) - head
 
     return angle(right, yaw), angle(-down - RESTING_LIFT, pitch)

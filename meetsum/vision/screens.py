@@ -36,6 +36,10 @@ class Showing:
     last: int
     is_filmed: bool  # it lies in a camera's picture, so it may be a poster
 
+    def clear_of(self, cameras: Sequence[Box]) -> None:
+        self.lines = [line for line in self.lines if not any(box.holds(line.box) for box in cameras)] or self.lines
+        self.box = _clear_of(cameras, enclosing(line.box for line in self.lines))
+
 
 class Screens:
     def __init__(self, reader: Reader) -> None:
@@ -59,6 +63,8 @@ class Screens:
         if moved <= (MIN_CHANGE if self.showing else MIN_CHANGE_WITHOUT_TEXT):
             if self.showing and self.showing.last >= shot.step - STEPS_PER_READING:
                 self.showing.last = shot.step
+                if shot.step <= self.showing.key + STEPS_PER_READING:  # small faces take a moment to find
+                    self.showing.clear_of(cameras)
         elif (changed & free).mean() <= MIN_CHANGE and self._allowance >= 1:
             self._read = shot.small
             self.showing = self._showing(shot, free, cameras, seats, lit) if free.mean() > 0.15 else None

@@ -14,7 +14,7 @@ SMALLEST_WINDOW_PX = 128  # in which a face of 32 is sure to be found
 OVERLAP = 0.35
 MIN_CHANGE = 0.03  # of a window
 MIN_CONTRAST = 4.0  # grey levels; a flatter window holds no face
-AT_A_CUT, AFTER_A_CUT, STEPS_PER_LOOK = 24, 6, 2  # windows at once; then at each step; and the usual pace
+AT_A_CUT, AFTER_A_CUT, STEPS_PER_LOOK = 24, 6, 3  # windows at once; then at each step; and the usual pace
 
 
 def windows(size: tuple[int, int], smallest_px: int = SMALLEST_WINDOW_PX) -> list[Square]:
@@ -35,7 +35,9 @@ class Search:
     """The windows of one size of picture that wait to be looked at."""
 
     def __init__(self, shot: Shot) -> None:
-        self._windows = windows(shot.size)
+        width, height = shot.size
+        # Within each scale the rim comes first, for thumbnails stand there.
+        self._windows = sorted(windows(shot.size), key=lambda w: (-w.side, min(w.x, w.y, width - w.x, height - w.y)))
         places = [shot.box(window).pixels(shot.small) for window in self._windows]
         edges = np.array([(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in places])
         self._top, self._bottom, self._left, self._right = np.minimum(edges, np.repeat(shot.small.shape, 2)).T

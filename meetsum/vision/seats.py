@@ -133,9 +133,9 @@ class Seats:
         seat.face, (x, y) = shot.box(face.square), seat.view.centre
         place = np.array([face.square.x - x * width, face.square.y - y * height, face_height(face.mesh)])
         seat.rows.extend([nan] * (COLUMNS * (shot.step - seat.first) - len(seat.rows)))
-        seat.rows.extend(
-            [*place / (seat.view.width * width), *head_pose(face.mesh), *face.eyes, mouth_opening(face.mesh)]
-        )
+        roll, pitch, yaw = head_pose(face.mesh)
+        eyes = yaw + face.eyes[0], pitch + face.eyes[1]
+        seat.rows.extend([*place / (seat.view.width * width), roll, pitch, yaw, *eyes, mouth_opening(face.mesh)])
 
 
 def _tile_guessed(face: Box, tag: Tag | None) -> Box:
@@ -145,5 +145,7 @@ def _tile_guessed(face: Box, tag: Tag | None) -> Box:
 
 
 def _is_replaced(seat: Seat, face: Box, changed: np.ndarray, is_cut: bool) -> bool:
+    if seat.is_shared and not is_cut:  # in a room, so much change is someone moving
+        return False
     around = changed[(figure(face) if seat.is_shared else seat.view).pixels(changed)]
     return not seat.view.holds(face) or around.mean() > (REPLACED / 2 if is_cut else REPLACED)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-import cv2
 import numpy as np
 import regex
 
@@ -43,12 +42,15 @@ class Tag:
 
     def is_shown(self, shot: Shot) -> bool:
         """Say, without reading, whether the same letters still stand there, whatever moves behind them."""
-        before, now = self.patch, shot.patch(self.box, PATCH)
-        # One letter may be all that tells two names apart, so each part must hold.
-        return all(
-            old.std() < 10 or cv2.matchTemplate(new, old, cv2.TM_CCOEFF_NORMED).item() > 0.75
-            for old, new in zip(np.hsplit(before, 8), np.hsplit(now, 8), strict=True)
-        )
+        # One letter may be all that tells two names apart, so each eighth must hold.
+        before, now = (_eighths(patch) for patch in (self.patch, shot.patch(self.box, PATCH)))
+        spread = before.std(axis=1)
+        return bool(np.all((spread < 10) | ((before * now).mean(axis=1) > 0.75 * spread * now.std(axis=1))))
+
+
+def _eighths(patch: np.ndarray) -> np.ndarray:
+    parts = patch.T.reshape(8, -1)
+    return parts - parts.mean(axis=1, keepdims=True)
 
 
 def name_in(text: Text) -> str | None:

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import hypot, nan
+from math import hypot, inf, nan
 from typing import Any
 
 import cv2
 import numpy as np
 
 from meetsum.engines.faces import Faces, Square, square_around
-from meetsum.vision.pose import eye_direction
+from meetsum.vision.pose import eye_turn, mouth_opening
 from meetsum.vision.shot import Shot
 
 Map = Callable[..., Iterable[Any]]
@@ -18,9 +18,12 @@ Map = Callable[..., Iterable[Any]]
 MIN_DETECTION, MIN_CLOSE_DETECTION = 0.4, 0.6
 MIN_NEW, MIN_KNOWN = 0.95, 0.5  # the mesh's belief that it is a face
 MIN_FACE_PX = 20
+STRIDE = 2.5  # faces that someone may move, unseen, on standing up
 MAX_TILT = 75.0
 STILL = 5  # grey levels by which no part of a face has changed
-EYE_EVERY = 3  # steps
+CALM = 7  # and by which it has changed on average
+QUIET_LIPS = 0.006  # face heights
+EYE_EVERY = 4  # steps
 EAGER_STEPS, RETRY_EVERY, FORGET_STEPS = 5, 5, 270  # for a lost face
 
 
@@ -29,12 +32,15 @@ class Face:
     square: Square
     mesh: np.ndarray
     seen_at: int
-    eyes: tuple[float, float] = (nan, nan)
+    measured_at: int = 0
+    is_talking: bool = False
+    eyes: tuple[float, float] = (nan, nan)  # as turned in the head
+    eyes_at: float = -inf
     patch: np.ndarray | None = None  # as it was when last measured
 
 
-def is_same_place(one: Square, other: Square) -> bool:
-    return hypot(one.x - other.x, one.y - other.y) < 0.6 * max(one.side, other.side)
+def is_same_place(one: Square, other: Square, reach: float = 0.6) -> bool:
+    return hypot(one.x - other.x, one.y - other.y) < reach * max(one.side, other.side)
 
 
 class Tracker:
@@ -61,6 +67,8 @@ class Tracker:
             if not self._is_taken(square, shot) and (mesh := self.confirmed(shot, square)) is not None:
                 square = square_around(mesh)
                 lost = next((face for face in self.faces if is_same_place(face.square, square)), None)
+                just_lost = (face for face in self.faces if 0 < shot.step - face.seen_at <= 2 * EAGER_STEPS)
+                lost = lost or next((face for face in just_lost if is_same_place(face.square, square, STRIDE)), None)
                 if lost is None and self._near(shot, square, MIN_CLOSE_DETECTION):  # letters can fool the mesh
                     self.faces.append(Face(square, mesh, shot.step))
                 elif lost and lost.seen_at < shot.step:
@@ -83,7 +91,7 @@ class Tracker:
     def _follow(self, shot: Shot, face: Face) -> None:
         missed, mesh = shot.step - face.seen_at - 1, None
         if not missed:
-            if face.patch is not None and cv2.absdiff(face.patch, _patch(shot, face.square)).max() <= STILL:
+            if _can_wait(face, shot):
                 face.seen_at = shot.step
                 return
             mesh, belief = self._models.mesh(shot.picture, face.square)
@@ -95,10 +103,21 @@ class Tracker:
         if mesh is None and (missed < EAGER_STEPS or missed % RETRY_EVERY == 0):
             mesh = next((self.confirmed(shot, square) for square in self._near(shot, face.square, MIN_DETECTION)), None)
         if mesh is not None:
-            face.square, face.mesh, face.seen_at = square_around(mesh), mesh, shot.step
+            face.is_talking = abs(mouth_opening(mesh) - mouth_opening(face.mesh)) > QUIET_LIPS
+            face.square, face.mesh = square_around(mesh), mesh
+            face.seen_at = face.measured_at = shot.step
             face.patch = _patch(shot, face.square)
-            if shot.step % EYE_EVERY == 0 or missed:
-                face.eyes = eye_direction(self._models, shot.picture, mesh)
+            if shot.step >= face.eyes_at + EYE_EVERY:
+                face.eyes_at, face.eyes = shot.step, eye_turn(self._models, shot.picture, mesh)
+
+
+def _can_wait(face: Face, shot: Shot) -> bool:
+    """A still face needs no new mesh, and a calm listener one only at every other step."""
+    if face.patch is None:
+        return False
+    change = cv2.absdiff(face.patch, _patch(shot, face.square))
+    is_calm = not face.is_talking and change.mean() < CALM and face.measured_at == shot.step - 1
+    return bool(is_calm or change.max() <= STILL)
 
 
 def _is_plausible(square: Square, before: Square) -> bool:

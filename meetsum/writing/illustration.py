@@ -8,11 +8,12 @@ import numpy as np
 from meetsum.engines.meaning import Meaning
 from meetsum.meeting import Slide, Span
 from meetsum.minutes import Item, Minutes, Topic
+from meetsum.writing.wording import sentences
 
 MIN_SHOWN_S = 2.0
 MIN_LIKENESS = 0.3  # of a slide and the talk beside it; one that was left up says nothing of the next topic
 MIN_OWN_SHARE = 0.5  # of a slide's time, spent in one topic
-AGREEMENT = 0.5  # the weight of the cover's likeness to the headline, beside the headline's to the meeting
+AGREEMENT = 0.7  # the weight of the cover's likeness to the headline, beside the headline's to the meeting
 DECISION_BONUS = 0.1
 
 
@@ -54,7 +55,8 @@ def _best_slide(slides: Sequence[Slide], topic: Span, likeness: np.ndarray) -> i
 
 def _headline_and_cover(minutes: Minutes, slides: np.ndarray, meaning: Meaning) -> tuple[Item | None, int | None]:
     """Take the line that says most of the meeting, together with the slide that is most like it."""
-    lines = [line for line in (*minutes.summary, *minutes.decisions) if not line.quoted] or list(minutes.summary)
+    lines = [line for line in (*minutes.summary, *minutes.decisions) if len(sentences(line.text)) == 1]
+    lines = [line for line in lines if not line.quoted] or lines or list(minutes.summary)
     if not lines:
         return None, 0 if len(slides) else None
     vectors = meaning.embed([line.text for line in lines])
@@ -63,4 +65,6 @@ def _headline_and_cover(minutes: Minutes, slides: np.ndarray, meaning: Meaning) 
     agreement = vectors @ slides.T if len(slides) else np.zeros((len(lines), 1))
     row, column = np.unravel_index((worth[:, None] + AGREEMENT * agreement).argmax(), agreement.shape)
     line = lines[row]
-    return Item(text=line.text, evidence=line.evidence, quoted=line.quoted), int(column) if len(slides) else None
+    return Item(text=max(sentences(line.text), key=len), evidence=line.evidence, quoted=line.quoted), int(
+        column
+    ) if len(slides) else None

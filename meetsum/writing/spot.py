@@ -19,7 +19,7 @@ def spot(turns: Sequence[Turn], models: Path | None, advance: Advance) -> np.nda
     return Spotter(models).tag([turn.speaker for turn in turns], [tidy(turn.text) for turn in turns], advance)
 
 
-def talk_of(meeting: Meeting, tags: np.ndarray | None) -> Talk:
+def talk_of(meeting: Meeting, tags: np.ndarray | None, focus_weight: float = 0.0) -> Talk:
     """Without tags, as in languages that the spotter cannot read, all but the slightest turns are candidates."""
     salience = np.array([turn.salience or 0.0 for turn in meeting.turns])
     if tags is None:
@@ -28,7 +28,6 @@ def talk_of(meeting: Meeting, tags: np.ndarray | None) -> Talk:
         )
         tags[: int(0.85 * len(tags)), TAGS.index("next")] = 0  # the next meeting is set at the end
     texts = [tidy(turn.text) if meeting.in_english else turn.text for turn in meeting.turns]
-    watched = [turn.salience_parts["focus"] for turn in meeting.turns if "focus" in turn.salience_parts]
     speakers = [turn.speaker for turn in meeting.turns]
-    attention = np.array(watched) if watched else None
+    attention = focus_weight * np.array([turn.salience_parts.get("focus", 0.5) - 0.5 for turn in meeting.turns])
     return Talk(speakers, texts, tags, salience, in_english=meeting.in_english, attention=attention)

@@ -13,7 +13,7 @@ from meetsum.engines.spotter import TAGS
 from meetsum.writing.wording import content
 
 BIAS_PER_SALIENCE = 0.5
-BIAS_PER_ATTENTION = 0.5
+BIAS_PER_ATTENTION = 16.0  # chosen by benchmarks.ablation
 FEW_TURNS = 3  # added to everyone's, since a short meeting tells little about who chairs it
 LIKELY = 0.625  # a turn with such a tag is always put to the writer
 
@@ -26,7 +26,7 @@ class Talk:
     salience: np.ndarray  # 0 to 1
     relevance: np.ndarray | None = None  # to the user's focus, 0 to 1
     in_english: bool = True
-    attention: np.ndarray | None = None  # how closely each turn was watched, 0 to 1
+    attention: np.ndarray | None = None  # what focus adds to, or takes from, each turn's salience
     bias_per_attention: float = BIAS_PER_ATTENTION
 
     def tag(self, name: str) -> np.ndarray:
@@ -70,4 +70,4 @@ class Talk:
     def bias(self) -> np.ndarray:
         """The log of the weight that a writer's attention gives each turn."""
         bias = BIAS_PER_SALIENCE * (self.salience - 0.5) + (0 if self.relevance is None else 0.5 * self.relevance)
-        return bias if self.attention is None else bias + self.bias_per_attention * (self.attention - 0.5)
+        return bias if self.attention is None else bias + self.bias_per_attention * self.attention
