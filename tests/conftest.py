@@ -65,3 +65,20 @@ def encode():
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def see():
+    from meetsum.media import Video
+    from meetsum.sight import STEP_S
+    from meetsum.vision import watch
+
+    return lambda path, **options: watch(Video(path, STEP_S).pictures(), None, **options)
+
+
+@pytest.fixture(scope="session")
+def in_turn():
+    """Let people speak one after the other."""
+    from meetsum.meeting import Speech
+
+    return lambda names, seconds=3: [Speech(n * seconds, (n + 1) * seconds - 0.2, who) for n, who in enumerate(names)]

@@ -18,8 +18,8 @@ from benchmarks.video.heads import Appearance, Pose, draw_person
 from benchmarks.video.motion import RATE, blinks, mouths, wander
 from benchmarks.video.recording import Film, record
 from benchmarks.video.slides import Share
+from meetsum.box import Box
 from meetsum.meeting import Span, Speech
-from meetsum.sight import Box
 
 Webcam = Callable[[float, float, Size], np.ndarray]  # time, mouth and size to a picture
 LAG_S = 0.4  # of the highlight behind the voice

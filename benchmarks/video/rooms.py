@@ -17,8 +17,9 @@ from benchmarks.video.heads import Appearance, Pose, draw_person
 from benchmarks.video.motion import RATE, blinks, mouths, ticks, wander
 from benchmarks.video.recording import Film, record
 from benchmarks.video.scenery import TABLE_M, Camera, Place, axes, table, walls
+from meetsum.box import Box
 from meetsum.meeting import Speech
-from meetsum.sight import AWAY, SCREEN, TABLE, Box, Look
+from meetsum.sight import AWAY, SCREEN, TABLE, Look
 
 EASY_YAW, MOST_YAW, MOST_AZIMUTH = 45, 65, 45
 CAMERA = Camera((0, 1.35, 0), (0, 1.15, 2.4), 66)

@@ -130,7 +130,7 @@ class Run:
             looks = focus.looks_of(sight.faces, speakers, _speech_in(meeting))
             self._attention = focus.attention(turns, looks)
             silent = [name for name in sight.names if name not in speakers]
-            turns = focus.with_addressees(turns, looks, {*speakers.values(), *silent})
+            turns = focus.with_addressees(turns, looks, {*(person.name for person in meeting.participants), *silent})
             signals += [SIGNALS["focus"]] * any(turn.addressee for turn in turns)
         return replace(
             meeting,

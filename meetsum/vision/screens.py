@@ -13,7 +13,7 @@ from meetsum.vision.seats import Seat
 from meetsum.vision.shot import Shot, changes, figure
 from meetsum.vision.tags import name_in
 
-MIN_CHANGE = 0.001  # of the picture: a short line of text
+MIN_CHANGE, SMALLEST_CHANGE = 0.001, 0.0002  # of the picture: a short line of text, and one figure
 MIN_CHANGE_WITHOUT_TEXT = 0.01
 RESTLESS = 0.2  # of recent steps; a place that changes so often is a film
 MEMORY = 0.1
@@ -60,7 +60,10 @@ class Screens:
         if self.showing and any(box.holds(self.showing.box) and box.area > self.showing.box.area for box in cameras):
             self.showing = self._read = None
         moved = 1.0 if self._read is None else (changes(self._read, shot.small) & free).mean()
-        if moved <= (MIN_CHANGE if self.showing else MIN_CHANGE_WITHOUT_TEXT):
+        least = (
+            SMALLEST_CHANGE if self._allowance > 0.8 * MAX_READINGS else MIN_CHANGE
+        )  # a pointer must not use them up
+        if moved <= (least if self.showing else MIN_CHANGE_WITHOUT_TEXT):
             if self.showing and self.showing.last >= shot.step - STEPS_PER_READING:
                 self.showing.last = shot.step
                 if shot.step <= self.showing.key + STEPS_PER_READING:  # small faces take a moment to find

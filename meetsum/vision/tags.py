@@ -60,7 +60,7 @@ def name_in(text: Text) -> str | None:
     is_name = (
         text.confidence >= MIN_CONFIDENCE
         and letters >= max(2 + name.islower(), len(name) / 2)
-        and not _NO_NAME.search(name)
+        and not _NO_NAME.search(text.text)
     )
     return name if is_short and is_name else None
 

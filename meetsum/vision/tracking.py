@@ -101,7 +101,12 @@ class Tracker:
             elif hypot(moved.x - face.square.x, moved.y - face.square.y) > 0.15 * moved.side:
                 mesh = self.confirmed(shot, moved, MIN_KNOWN)  # the crop was too far off to measure in
         if mesh is None and (missed < EAGER_STEPS or missed % RETRY_EVERY == 0):
-            mesh = next((self.confirmed(shot, square) for square in self._near(shot, face.square, MIN_DETECTION)), None)
+            above = replace(face.square, y=face.square.y - 0.8 * STRIDE * face.square.side)
+            places = (face.square, above) if missed < 2 * EAGER_STEPS else (face.square,)
+            found = (square for place in places for square in self._near(shot, place, MIN_DETECTION))
+            others = [other.square for other in self.faces if other is not face and other.seen_at >= shot.step - 1]
+            free = (square for square in found if not any(is_same_place(square, other) for other in others))
+            mesh = next((self.confirmed(shot, square) for square in free), None)
         if mesh is not None:
             face.is_talking = abs(mouth_opening(mesh) - mouth_opening(face.mesh)) > QUIET_LIPS
             face.square, face.mesh = square_around(mesh), mesh

@@ -62,7 +62,7 @@ class TunedWriter:
 
     @cached_property
     def _word_stems(self) -> dict[int, set[str]]:
-        return {token: content(word) for word, token in self._model.words().items() if len(word) > 3}
+        return {token: content(word) for word, token in self._model.words().items() if len(word) > 2}
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
         return self._model.yes_or_no([prompt_for(question) for question in questions]) if questions else []

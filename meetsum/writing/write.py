@@ -23,7 +23,7 @@ ITEMS: tuple[Task, ...] = ("decision", "action", "problem", "next")
 # Further tries, each with its share of the usual excerpt and whether it is strict. An item mostly lacks its subject;
 # failing that, it mixes up its turns, as a topic does.
 RETRIES: dict[Task, list[tuple[float, bool]]] = {
-    **dict.fromkeys(ITEMS, [(1.7, False), (0.6, True)]),
+    **{task: [(1.7, False), (0.6, True)] for task in ITEMS},
     "topic": [(0.55, False)],
 }
 

@@ -2,8 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.progress import ignore
+from meetsum.writing.check import MINUTES_WORDS
 from meetsum.writing.requests import Entry, Question, Request, Said
 from meetsum.writing.tuned import TunedWriter, answer_for, parse, prompt_for
+from meetsum.writing.wording import content
 
 phrases = st.from_regex(r"[a-z]{1,8}( [a-z]{1,8}){0,4}", fullmatch=True)
 WRITER = TunedWriter(None)
@@ -51,3 +53,10 @@ def test_a_processor_without_bfloat16_writes_the_same(monkeypatch):
     usual = WRITER.write(asked, ignore)[0].entries
     monkeypatch.setattr("meetsum.engines.seq2seq.has_bfloat16", lambda: False)
     assert TunedWriter(None).write(asked, ignore)[0].entries == usual
+
+
+def test_a_strict_request_does_without_the_word_that_the_writer_would_invent():
+    said = (Said(0, "Person1", "Good, that's agreed. From June, we stay open until four on Saturdays.", marked=True),)
+    free, strict = WRITER.write([Request("decision", said), Request("decision", said, is_strict=True)], ignore)
+    invented = content(free.entries[0].text) - content(said[0].text) - MINUTES_WORDS
+    assert invented and not invented & content(strict.entries[0].text)

@@ -39,3 +39,8 @@ def test_a_sentence_gets_a_capital_and_a_stop():
         "iPads are late.",
         "Why?",
     ]
+
+
+@pytest.mark.parametrize("forms", ["bring bringing brings", "see seeing", "ship shipping shipped", "buy buys buying"])
+def test_the_forms_of_a_word_share_a_stem(forms):
+    assert len(content(forms)) == 1

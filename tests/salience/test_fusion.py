@@ -46,11 +46,23 @@ def test_a_short_turn_shares_in_the_activity_around_it():
     assert most_salient(score_turns(turns, {"motion": Track(motion, 1.0)})[0]) == "lively"
 
 
-def test_an_unknown_track_is_left_out_and_an_unknown_stretch_is_neutral():
+def test_an_unknown_track_is_left_out_and_an_unknown_stretch_is_ignored():
     tracks = {"pitch": Track(np.full(200, np.nan), 1.0), "loudness": Track(np.arange(100.0), 1.0)}
     scored, weights = score_turns(turns_of("a", "b", "c"), tracks)
     assert set(weights) == {"text", "loudness"}
-    assert [turn.salience_parts["loudness"] for turn in scored] == [0.25, 0.75, 0.5]
+    assert [turn.salience_parts["loudness"] for turn in scored][:2] == [0.25, 0.75]
+    assert scored[2].salience == scored[2].salience_parts["text"]
+
+
+def test_the_gate_shuts_on_noise_and_opens_to_a_signal_that_agrees_with_itself():
+    rng, turns = np.random.default_rng(0), turns_of(*["so"] * 400)
+    tracks = {"pitch": Track(rng.random(24_000), 1.0), "loudness": Track(rng.random(400).repeat(60), 1.0)}
+    assert set(score_turns(turns, tracks, attention=rng.random((400, 3)))[1]) == {"text", "loudness"}
+    assert "focus" in score_turns(turns, {}, attention=rng.random((400, 1)) + rng.random((400, 3)))[1]
+
+
+def test_the_attention_of_one_listener_is_never_recorded():
+    assert score_turns(turns_of("a", "b"), {}, attention=np.array([[1, np.nan], [np.nan, 0]]))[1] == {"text": 1.0}
 
 
 @given(
