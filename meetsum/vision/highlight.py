@@ -1,6 +1,6 @@
 """Find the thin coloured border with which Zoom, Teams and Meet mark whoever speaks."""
 
-from itertools import combinations
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
@@ -9,39 +9,71 @@ from meetsum.box import Box
 from meetsum.vision.shot import Shot
 from meetsum.vision.tiles import MAX_SHAPE, MIN_SHAPE
 
-STRIDE = 8  # a border is long, so every eighth column shows it
-REACH = 5  # pixels; a border is thinner
+COLUMNS = 96  # a border is long, so a few columns show it
+REACH = 12  # pixels; a border is thinner
 MIN_COLOUR, MIN_BRIGHTNESS, MIN_DIFFERENCE = 35, 140, 35
-MIN_WIDTH = 0.07  # of the picture
-MIN_SIDE_SHARE = 0.7
-MAX_SPREAD = 16  # levels by which a border's colour varies along it
-MAX_LINES = 24
+MIN_LENGTH = 7  # columns
+MAX_SPREAD, MAX_SIDE_SPREAD = 25, 45  # levels by which a border's colour varies: along a side, and between sides
+ROW_STEP, MAX_MISSES = 4, 2
+MAX_LINES = 10
 
 
 def highlights(shot: Shot) -> list[Box]:
-    picture = shot.half
-    height, width = picture.shape[:2]
-    level = _ridges(cv2.resize(picture, (width // STRIDE, height), interpolation=cv2.INTER_NEAREST))
-    level = cv2.morphologyEx(cv2.dilate(level, np.ones((2, 1))), cv2.MORPH_CLOSE, np.ones((1, 3)))
-    level = cv2.morphologyEx(level, cv2.MORPH_OPEN, np.ones((1, round(MIN_WIDTH * width / STRIDE) | 1)))
-    lines = [
-        cv2.boundingRect(outline) for outline in cv2.findContours(level, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    ]
-    lines = [line for line in lines if _is_even(picture, *line)]
-    lines = sorted(sorted(lines, key=lambda line: -line[2])[:MAX_LINES], key=lambda line: line[1])
+    width, height = shot.size
     boxes: list[Box] = []
-    for (x, top, wide, _), (other_x, y, other_wide, high) in combinations(lines, 2):
-        # A name tag may hide part of the lower side.
-        left, right, bottom = STRIDE * min(x, other_x), STRIDE * max(x + wide, other_x + other_wide), y + high
-        if (
-            STRIDE * min(wide, other_wide) > 0.5 * (right - left)
-            and MIN_SHAPE < (right - left) / (bottom - top) < MAX_SHAPE
-        ):
-            sides = [_side(picture[top:bottom], near) for near in (left, right)]
-            if sides[0] is not None and sides[1] is not None and sides[0] < sides[1]:
-                box = Box(sides[0] / width, top / height, (sides[1] + 1) / width, bottom / height)
+    for first, last, row, colour in _level_lines(shot.picture):
+        for step in (1, -1):  # the line may be the upper side or the lower
+            found = _frame_from(shot.picture[row::step], first, last, colour)
+            if found:
+                left, right, length = found
+                top, bottom = sorted((row, row + step * length))
+                box = Box(left / width, top / height, (right + 1) / width, (bottom + 1) / height)
                 boxes += [box] * all(box.likeness(other) < 0.3 for other in boxes)
     return boxes
+
+
+def _level_lines(picture: np.ndarray) -> Iterator[tuple[int, int, int, np.ndarray]]:
+    """Yield the longest lines of one colour: their first and last x, their y, and that colour."""
+    stride = picture.shape[1] / COLUMNS
+    columns = cv2.resize(picture, (COLUMNS, len(picture)), interpolation=cv2.INTER_NEAREST)
+    marks = cv2.morphologyEx(_ridges(columns), cv2.MORPH_CLOSE, np.ones((1, 3)))
+    marks = cv2.morphologyEx(marks, cv2.MORPH_OPEN, np.ones((1, MIN_LENGTH)))
+    outlines, _ = cv2.findContours(marks, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    for x, y, wide, high in sorted(map(cv2.boundingRect, outlines), key=lambda line: -line[2])[:MAX_LINES]:
+        band = columns[y : y + high, x : x + wide]
+        row = y + int((np.ptp(band, axis=2) * marks[y : y + high, x : x + wide]).sum(axis=1).argmax())
+        colour = np.median(columns[row, x : x + wide], axis=0).astype(np.uint8)
+        own = np.flatnonzero(_is_like(columns[row : row + 1, x : x + wide], colour, MAX_SPREAD)[0])
+        if len(own) >= max(MIN_LENGTH, 0.7 * wide):
+            yield round(stride * (x + own[0])), round(stride * (x + own[-1])), row, colour
+
+
+def _frame_from(picture: np.ndarray, first: int, last: int, colour: np.ndarray) -> tuple[int, int, int] | None:
+    """Follow a line in the first row round a rectangle. Return its left and right x, and its height."""
+    slack = round(2.5 * picture.shape[1] / COLUMNS)  # round corners end a level side early
+    corner, longest = min(2 * REACH, (last - first) // 6), round((last - first) / MIN_SHAPE)
+    if len(picture) < (last - first) / MAX_SHAPE:
+        return None
+    sides = []
+    for near in (first, last):
+        start = max(0, near - slack)
+        misses = ~_is_like(picture[corner:longest:ROW_STEP, start : near + slack], colour, MAX_SIDE_SPREAD)
+        runs = (np.cumsum(misses, axis=0) <= MAX_MISSES).sum(axis=0)
+        sides.append((start + int(runs.argmax()), corner + ROW_STEP * (int(runs.max()) - MAX_MISSES)))
+    (left, one), (right, other) = sides
+    for length in sorted((one, other)):  # a name tag may hide the end of one side
+        if min(one, other) > 0.7 * length and MIN_SHAPE < (right - left) / max(1, length) < MAX_SHAPE:
+            around = picture[max(0, length - REACH) : length + corner + REACH, left:right:ROW_STEP]
+            shares = _is_like(around, colour, MAX_SIDE_SPREAD).mean(axis=1)
+            inside = _is_like(picture[length // 2 :][:1, left:right], colour, MAX_SPREAD).mean()
+            if shares.max() > 0.5 and inside < 0.8:
+                return left, right, max(0, length - REACH) + int(shares.argmax())
+    return None
+
+
+def _is_like(pixels: np.ndarray, colour: np.ndarray, spread: int) -> np.ndarray:
+    low, high = (tuple(np.clip(colour.astype(int) + sign * spread, 0, 255).tolist()) for sign in (-1, 1))
+    return cv2.inRange(np.ascontiguousarray(pixels), low, high) > 0
 
 
 def _ridges(picture: np.ndarray) -> np.ndarray:
@@ -53,19 +85,6 @@ def _ridges(picture: np.ndarray) -> np.ndarray:
     return (is_coloured & (np.minimum(above, below) >= MIN_DIFFERENCE)).astype(np.uint8)
 
 
-def _is_even(picture: np.ndarray, x: int, y: int, wide: int, high: int) -> bool:
-    band = picture[max(0, y - 1) : y + high, STRIDE * x : STRIDE * (x + wide) : STRIDE].astype(np.int16)
-    strays = np.median(abs(band - np.median(band, axis=1, keepdims=True)).max(axis=2), axis=1)
-    return high <= 2 * REACH and bool(strays[np.ptp(band, axis=2).mean(axis=1).argmax()] <= MAX_SPREAD)
-
-
 def _largest(picture: np.ndarray) -> np.ndarray:
     red, green, blue = cv2.split(picture)
     return np.maximum(np.maximum(red, green), blue)
-
-
-def _side(rows: np.ndarray, near: int) -> int | None:
-    """Find an upright side near this column. Round corners end a level side early."""
-    first = max(0, near - 3 * STRIDE)
-    shares = _ridges(cv2.transpose(rows[::4, first : near + 3 * STRIDE])).mean(axis=1)
-    return first + int(shares.argmax()) if shares.max() >= MIN_SIDE_SHARE else None

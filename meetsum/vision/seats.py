@@ -47,6 +47,7 @@ class Seats:
         self._labels = (f"<face {number}>" for number in count(1))
         self.of: dict[Face, Seat] = {}
         self.all: list[Seat] = []
+        self.tag_heights: dict[str, float] = {}  # the largest at which each name was read
 
     def update(self, shot: Shot, faces: Sequence[Face], changed: np.ndarray, is_cut: bool) -> None:
         self.of = {face: seat for face, seat in self.of.items() if face in faces}
@@ -119,6 +120,8 @@ class Seats:
 
     def _assign(self, face: Face, view: Box, is_shared: bool, tag: Tag | None, shot: Shot) -> None:
         seat = self.of[face]
+        if tag:
+            self.tag_heights[tag.name] = max(tag.height_px, self.tag_heights.get(tag.name, 0))
         if tag and seat.name not in (None, tag.name):
             seat = self._seat(face, shot)
         elif seat.rows and seat.view.likeness(view) < 0.8:  # places are measured within the view

@@ -12,7 +12,7 @@ from meetsum.box import WHOLE, Box
 from meetsum.engines.reading import Reader, Text
 from meetsum.vision.shot import Shot
 
-CORNER = Box(0.0, 0.78, 0.8, 1.0)  # of a tile
+CORNER = Box(0.0, 0.78, 1.0, 1.0)  # of a tile
 MIDDLE = Box(0.0, 0.3, 1.0, 0.75)  # where the name stands when the camera is off
 STRIP_HEIGHT_PX = 96
 MIN_CONFIDENCE = 0.85
@@ -29,6 +29,7 @@ _REMARKS = re.compile(
 _ICONS = regex.compile(
     r"^(?:[^\p{L}]+|\p{Ll} |\p{Han} ?(?=\p{Latin}))+|(?: [^\p{L}\d.…]+| \p{Ll}|[^\p{L}\p{M}\d.…)\]]+)+$"
 )
+_SMALL_L = re.compile(r"(?<!\S)l(?=[b-df-hj-np-tv-xz]|y[ae]|a[in]|o[an]|ev)")  # most fonts draw I and l alike
 _NO_NAME = re.compile(
     r"(?i)^(?:you|me|recording|rec|live|(?:un)?mute|zoom|teams|slide \d+|page \d+)$|\d:\d\d|www\.|://"
 )
@@ -39,6 +40,7 @@ class Tag:
     name: str
     box: Box
     patch: np.ndarray
+    height_px: float
 
     def is_shown(self, shot: Shot) -> bool:
         """Say, without reading, whether the same letters still stand there, whatever moves behind them."""
@@ -55,6 +57,7 @@ def _eighths(patch: np.ndarray) -> np.ndarray:
 
 def name_in(text: Text) -> str | None:
     name = _ICONS.sub("", " ".join(_REMARKS.sub(" ", text.text).split()))
+    name = name if name.islower() else _SMALL_L.sub("I", name)
     letters = sum(map(str.isalpha, name))
     is_short = len(name.split()) <= MAX_NAME_WORDS and len(name) <= MAX_NAME_LETTERS
     is_name = (
@@ -113,7 +116,7 @@ def _lines(part: Box, shot: Shot, reader: Reader, height_px: float) -> list[Box]
 def _read(box: Box, shot: Shot, reader: Reader) -> Tag | None:
     line = _without_colour(shot.picture[box.pixels(shot.picture)])
     name = name_in(reader.read(line)) if line.size else None
-    return Tag(name, box, shot.patch(box, PATCH)) if name else None
+    return Tag(name, box, shot.patch(box, PATCH), len(line)) if name else None
 
 
 def _without_colour(picture: np.ndarray) -> np.ndarray:

@@ -88,7 +88,7 @@ class _Watcher:
     def sight(self) -> Sight:
         if self._last and self._brightest < TOO_DARK:
             return Sight(notes=("The video was not used: it is too dark.",))
-        faces, highlights = _respelt(self._seats.tracks(), self._spotlight.highlights())
+        faces, highlights = _respelt(self._seats.tracks(), self._spotlight.highlights(), self._seats.tag_heights)
         sight = Sight(tuple(faces), tuple(highlights), activity=np.array(self._activity, np.float32))
         found = distinct_slides(self._screens.all, sight.names)
         slides = tuple(slide for slide, _ in found)
@@ -122,9 +122,11 @@ def _scenes(layouts: Sequence[Layout | None]) -> Iterator[Scene]:
             yield Scene(first * STEP_S, step * STEP_S, layout)
 
 
-def _respelt(faces: list[FaceTrack], highlights: list[Highlight]) -> tuple[list[FaceTrack], list[Highlight]]:
+def _respelt(
+    faces: list[FaceTrack], highlights: list[Highlight], heights: dict[str, float]
+) -> tuple[list[FaceTrack], list[Highlight]]:
     shown = [(face.person, Span(face.steps.start * STEP_S, face.steps.stop * STEP_S)) for face in faces if face.named]
-    best = best_spellings([*shown, *((one.speaker, one) for one in highlights if one.named)])
+    best = best_spellings([*shown, *((one.speaker, one) for one in highlights if one.named)], heights)
     return (
         [replace(face, person=best.get(face.person, face.person)) for face in faces],
         [replace(one, speaker=best.get(one.speaker, one.speaker)) for one in highlights],

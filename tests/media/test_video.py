@@ -2,7 +2,6 @@ from fractions import Fraction
 
 import av
 import numpy as np
-import pytest
 
 from meetsum.media import Video, has_video
 from meetsum.meeting import Span

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from meetsum.engines.seq2seq import Seq2Seq
 from meetsum.engines.spotter import TAGS
 from meetsum.focus import attention
 from meetsum.meeting import Meeting, Turn
@@ -12,7 +13,6 @@ from meetsum.writing.excerpts import excerpt_of
 from meetsum.writing.requests import Request
 from meetsum.writing.spot import talk_of
 from meetsum.writing.tuned import prompt_for
-from meetsum.engines.seq2seq import Seq2Seq
 
 TURNS = [
     Turn(0, 4, "t1", "Ana", "The boiler in the hall is broken again."),
