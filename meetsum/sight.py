@@ -6,7 +6,7 @@ import base64
 import io
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -61,6 +61,7 @@ class Highlight(Speech):
     """A call marks a tile as the one that speaks, or shows it alone. `speaker` is as `FaceTrack.person`."""
 
     named: bool
+    is_border: bool = True
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ class Sight:
     events: tuple[Event, ...] = ()
     activity: Array = field(default_factory=lambda: np.zeros(0))  # at each step
     notes: tuple[str, ...] = ()
+
+    def without_angles(self) -> Sight:
+        return replace(self, faces=tuple(replace(face, pose=face.pose[:0], eyes=face.eyes[:0]) for face in self.faces))
 
     @property
     def names(self) -> list[str]:

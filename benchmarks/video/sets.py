@@ -19,7 +19,7 @@ from meetsum.meeting import Span, Speech
 from meetsum.sight import AWAY, SCREEN, TABLE, Look
 
 VIDEOS = WORK / "video"
-FIRST_SEEDS = {"dev": 100, "test": FIRST_TEST_SEED + 100}
+FIRST_SEEDS = {"dev": 100, "test": FIRST_TEST_SEED + 200}
 NAMES = {  # the font has no accented letters
     "dev": "Priya Raman, Jan van der Berg, Chen Wei, Amara Okafor, Sean O'Neill, Fatima al-Sayed, Lucia de la Cruz, "
     "Tom Baker, Yuki Tanaka, Anne-Marie Roux, Dmitri Volkov, Kwame Mensah, Ingrid, Nguyen Thi Lan",
@@ -82,7 +82,8 @@ def rooms(split: str) -> list[tuple[Path, Room]]:
     made = []
     for index, (meeting, shape, height, field_deg) in enumerate(ROOMS[split]):
         names = NAMES[split].split(", ")[3 * index :][:4]
-        looks, speech = _ami_stretch(meeting, Span(300 + 120 * index, 360 + 120 * index), names)
+        start = 300 + 120 * index + 180 * (split == "test")
+        looks, speech = _ami_stretch(meeting, Span(start, start + 60), names)
         room = Room(
             seating(shape, names),
             looks,

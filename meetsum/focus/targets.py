@@ -13,7 +13,7 @@ from meetsum.meeting import Speech
 from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look, steps_of
 
 SMOOTHING_STEPS = 3
-SPEAKER_ODDS = 4.0
+SPEAKER_ODDS = 5.5  # in AMI, a listener looks so much longer at the speaker than at any other person
 DOWN_DEGREES, AWAY_DEGREES = 12.0, 20.0  # from how a person in a call usually holds their head
 MIN_SHARED = 0.2  # of the shorter of two tracks, for both to be in the room together
 

@@ -1,6 +1,7 @@
 """What the picture says, step by step, about who is speaking: the call's own marks, and moving lips."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -12,7 +13,7 @@ from meetsum.sight import STEP_S, Highlight, Sight, steps_of
 MARK_LAG_S = 0.4  # a call marks a speaker about this late
 LONG_S = 2.0  # speech that a call would surely mark
 MIN_RESPONSE = 0.4  # of the changes of voice, at which the mark moves too
-MAX_VOICE_CHANGES = 2  # under one mark; with more, the tile is pinned or shows a room
+MAX_VOICE_CHANGES = 2  # within one border; with more, the tile shows a room
 SMOOTHING_STEPS = 3
 MIN_LIP_MOTION = 0.005  # face heights a step; the mesh jitters by less
 MIN_CONTRAST = 1.3  # times that a talker's lips move more during their voice
@@ -21,7 +22,7 @@ MIN_CONTRAST = 1.3  # times that a talker's lips move more during their voice
 def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
     """Return the highlights that follow the talk, moved back to when it began."""
     shown = [
-        Highlight(max(0, one.start - MARK_LAG_S), one.end - MARK_LAG_S, one.speaker, one.named)
+        replace(one, start=max(0, one.start - MARK_LAG_S), end=one.end - MARK_LAG_S)
         for one in sight.highlights
         if one.duration > MARK_LAG_S
     ]
@@ -33,7 +34,7 @@ def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
         inside = np.flatnonzero((one.start <= middles) & (middles < one.end)).tolist()
         for index in inside:
             marked[index] = one.speaker
-        if len(list(groupby(long[index].speaker for index in inside))) - 1 <= MAX_VOICE_CHANGES:
+        if len(list(groupby(long[index].speaker for index in inside))) - 1 <= MAX_VOICE_CHANGES * one.is_border:
             following.append(one)
     heard = [(span.speaker, person) for span, person in zip(long, marked, strict=True) if person]
     moved = [before[1] != after[1] for before, after in pairwise(heard) if before[0] != after[0]]
@@ -41,26 +42,33 @@ def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
     return [] if (moved and np.mean(moved) < MIN_RESPONSE) or is_alone_on_show else following
 
 
-def lips(sight: Sight, speech: Sequence[Speech]) -> dict[str, Track]:
-    """Return how much each talker's lips move, up to 1. Lips that keep time with no voice count as still."""
-    steps = max([len(sight.activity), *(face.steps.stop for face in sight.faces)])
-    voices = steps_of(speech, steps)
-    tracks: dict[str, Track] = {}
-    for face in sight.faces:
-        if face.person not in tracks:
-            tracks[face.person] = Track(np.full(steps, np.nan, np.float16), STEP_S)
-        moves = np.abs(np.diff(face.mouth, prepend=face.mouth[0]))
-        smooth = uniform_filter1d(np.nan_to_num(moves), SMOOTHING_STEPS)
-        tracks[face.person].values[face.steps] = np.where(np.isfinite(moves), smooth, np.nan)
-    for track in tracks.values():
-        seen = np.flatnonzero(np.isfinite(track.values))
-        track.values[seen] = _scaled(track.values[seen].astype(float), [one[seen] for one in voices.values()])
-    return tracks
+@dataclass(frozen=True, eq=False)
+class Lips(Speech):
+    """How much someone's lips move at each step from `start`, up to 1."""
+
+    motion: np.ndarray
+
+    def mean_during(self, span: Span) -> float:
+        values = Track(self.motion, STEP_S).during(Span(span.start - self.start, span.end - self.start))
+        return float(np.nanmean(values)) if np.isfinite(values).sum() * STEP_S > span.duration / 2 else np.nan
 
 
-def mean_during(track: Track, span: Span) -> float:
-    values = track.during(span)
-    return float(np.nanmean(values, dtype=float)) if np.isfinite(values).sum() > len(values) / 2 else np.nan
+def lips(sight: Sight, speech: Sequence[Speech]) -> Iterator[Lips]:
+    """Lips that keep time with no voice count as still."""
+    voices = steps_of(speech, max((face.steps.stop for face in sight.faces), default=0)).values()
+    for person, group in groupby(sorted(sight.faces, key=lambda face: face.person), lambda face: face.person):
+        faces = list(group)
+        motion = np.concatenate([_motion(face.mouth) for face in faces])
+        seen = np.isfinite(motion)
+        heard = [np.concatenate([voice[face.steps] for face in faces])[seen] for voice in voices]
+        motion[seen] = _scaled(motion[seen], heard)
+        for face, own in zip(faces, np.split(motion, np.cumsum([len(face.mouth) for face in faces])), strict=False):
+            yield Lips(face.first * STEP_S, face.steps.stop * STEP_S, person, own)
+
+
+def _motion(mouth: np.ndarray) -> np.ndarray:
+    moves = np.abs(np.diff(mouth, prepend=mouth[0]))
+    return np.where(np.isfinite(moves), uniform_filter1d(np.nan_to_num(moves), SMOOTHING_STEPS), np.nan)
 
 
 def _scaled(motion: np.ndarray, voices: list[np.ndarray]) -> np.ndarray:

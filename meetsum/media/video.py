@@ -59,7 +59,7 @@ class Video:
             for frame, until_s in _shown(container, stream, report):
                 picture = None
                 while (time := step * self.step_s) < min(until_s, MAX_HOURS * 3600):
-                    if not any(span.start - self.step_s < time < span.end + self.step_s for span in self.omitted):
+                    if not self._is_omitted(time):
                         picture = self._upright(frame, stream) if picture is None else picture
                         yield step, picture, declared_s
                     step += 1
@@ -72,7 +72,7 @@ class Video:
 
     def picture_at(self, time: float) -> np.ndarray | None:
         """Return what `pictures` gave for this time, or None if it cannot be decoded again."""
-        for is_seeking in (True, False):  # a stream without an index may land late
+        for is_seeking in () if self._is_omitted(time) else (True, False):  # a stream without an index may land late
             with open_recording(self.path) as container, suppress(av.FFmpegError):
                 stream = _stream(container)
                 if is_seeking:
@@ -83,6 +83,9 @@ class Video:
                     if time < until_s:
                         return self._upright(frame, stream)
         return None
+
+    def _is_omitted(self, time: float) -> bool:
+        return any(span.start - self.step_s < time < span.end + self.step_s for span in self.omitted)
 
     def _upright(self, frame: Any, stream: Any) -> np.ndarray:
         width, height = frame.width * float(stream.sample_aspect_ratio or 1), frame.height

@@ -102,7 +102,7 @@ class Run:
         from meetsum import speech
 
         heard = hear(recording, shown, self._job)
-        matched = identity.match_faces(heard.speech, self._sight or Sight())
+        matched = identity.match_faces(heard.speech, self._sight or Sight(), may_split=not self._settings.speakers)
         turns = speech.make_turns(heard.words, matched.speech)
         numbered, spans = speech.without_phantoms(turns, matched.speech)
         labels = {turn.speaker: str(same.speaker) for turn, same in zip(turns, numbered, strict=True)}
@@ -135,8 +135,8 @@ class Run:
         return replace(
             meeting,
             turns=turns,
-            slides=sight.slides or meeting.slides,
-            events=sight.events,
+            slides=tuple(slide for slide in sight.slides if slide.time < meeting.duration) or meeting.slides,
+            events=tuple(event for event in sight.events if event.time < meeting.duration),
             signals=tuple(signals),
             models=meeting.models | (seeing.MODELS if len(sight.activity) else {}),
             notes=(*meeting.notes, *sight.notes),

@@ -44,6 +44,8 @@ def see(recording: Path | None, job: Job) -> Sight | None:
         )
     except ModelError:
         return Sight(notes=("The video was not used: its models cannot be fetched. Run 'meetsum models pull'.",))
+    except vision.PictureError as error:
+        return Sight(notes=(f"The video was not used: {error}",))
 
 
 def with_frames(chosen: Illustration, recording: Path | None, sight: Sight, job: Job) -> Minutes:
@@ -57,8 +59,6 @@ def with_frames(chosen: Illustration, recording: Path | None, sight: Sight, job:
         elif job.settings.show_faces and sight.scenes and (turns := [t for t in minutes.turns if span.overlap(t)]):
             best = max(turns, key=lambda turn: turn.salience or 0)
             time, box, caption = (best.start + best.end) / 2, WHOLE, ""
-            if any(gap.start - STEP_S < time < gap.end + STEP_S for gap in job.settings.left_out):
-                return None
         else:
             return None
         if time not in frames and recording:
@@ -83,16 +83,17 @@ def _watch(path: Path, is_close_up: bool, job: Job) -> Sight:
     def look() -> Sight:
         video = Video(path, STEP_S, job.settings.left_out)
         sight = vision.watch(video.pictures(job.advance("Watching")), job.settings.models, is_close_up)
+        sight = sight if job.settings.attention else sight.without_angles()
         return replace(sight, notes=(*video.notes, *sight.notes))
 
-    return job.cached(("sight", job.key(path), is_close_up, MODELS), Sight, look)
+    return job.cached(("sight", job.key(path), is_close_up, job.settings.attention, MODELS), Sight, look)
 
 
 def _jpeg(recording: Path, time: float, box: Box, job: Job) -> str:
     from meetsum import vision
     from meetsum.media import Video
 
-    picture = Video(recording, STEP_S).picture_at(time)
+    picture = Video(recording, STEP_S, job.settings.left_out).picture_at(time)
     if picture is None:
         return ""
     return base64.b64encode(vision.key_frame(picture, box, job.settings.models, job.settings.show_faces)).decode()

@@ -61,7 +61,7 @@ def fuse(
     for name, columns in readings.items():
         known = np.isfinite(columns).sum(axis=1)
         weight = fitted.focus_weight if name == "focus" else WEIGHTS.get(name, OTHER_TRACK_WEIGHT)
-        if known.any() and (weight := weight * _gate(columns, fitted)):
+        if known.any() and np.nanmax(columns) > np.nanmin(columns) and (weight := weight * _gate(columns, fitted)):
             parts[name] = ranks(np.nansum(columns, axis=1) / np.where(known, known, np.nan))
             weights[name] = weight
     # Where a part is missing it takes the mean of the others, which leaves the sum as if it did not exist.

@@ -2,6 +2,6 @@
 
 from meetsum.vision.cameras import with_cameras
 from meetsum.vision.frames import key_frame
-from meetsum.vision.watch import watch
+from meetsum.vision.watch import PictureError, watch
 
-__all__ = ["key_frame", "watch", "with_cameras"]
+__all__ = ["PictureError", "key_frame", "watch", "with_cameras"]

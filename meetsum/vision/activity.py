@@ -32,7 +32,9 @@ def with_events(activity: np.ndarray, events: Sequence[Event]) -> np.ndarray:
 def events(faces: Sequence[FaceTrack], scenes: Sequence[Scene], slides: Sequence[Slide], end_s: float) -> list[Event]:
     found = [*_comings_and_goings(faces, scenes, end_s), *(event for face in faces for event in _rises(face))]
     for span in merge_spans((span for slide in slides for span in slide.shown), SHARE_GAP_S):
-        found += [Event(span.start, "sharing starts")] + [Event(span.end, "sharing stops")] * (span.end < end_s - 1)
+        found += [Event(span.start, "sharing starts"), Event(span.end, "sharing stops")]
+    watched = merge_spans(scenes, STEP_S / 2)
+    found = [event for event in found if not event.time or any(s.start + 1 < event.time < s.end - 1 for s in watched)]
     return sorted((Event(round(event.time, 2), event.kind) for event in found), key=lambda event: event.time)
 
 
@@ -41,7 +43,7 @@ def _comings_and_goings(faces: Sequence[FaceTrack], scenes: Sequence[Scene], end
     counts = np.zeros(round(end_s / STEP_S) + 1, int)
     for face in faces:
         counts[face.steps] += 1
-    everyone = merge_spans((scene for scene in scenes if scene.layout != "share"), SETTLED_S / 4)
+    everyone = merge_spans((scene for scene in scenes if scene.layout in ("gallery", "room")), SETTLED_S / 4)
     for span in everyone:
         first = round(span.start / STEP_S)
         settled = median_filter(

@@ -9,12 +9,13 @@ import numpy as np
 from meetsum.box import Box
 from meetsum.engines.faces import Faces, Square
 from meetsum.engines.reading import Reader
-from meetsum.vision.search import windows
+from meetsum.vision.search import MIN_CONTRAST, windows
 from meetsum.vision.shot import Shot
 from meetsum.vision.watch import workers
 
 WIDTH_PX = 960
-SMALLEST_WINDOW_PX = 72
+SMALLEST_WINDOW_PX = 48
+TOO_SMALL_FOR_MESH_PX, LIKELY = 40, 0.45
 DOUBTFUL, SURE = 0.3, 0.75  # the detector's scores: the first needs the mesh to agree
 MIN_BELIEF = 0.2
 HEAD = Box(-0.3, -0.5, 1.3, 1.25)
@@ -51,8 +52,15 @@ def _heads(shot: Shot, models: Path | None) -> list[Box]:
     def is_face(square: Square, score: float) -> bool:
         box = shot.box(square)
         is_text = any(line.holds(box) and line.width > 2 * box.width for line in lines)  # letters can fool both models
-        return score >= SURE or (not is_text and faces.mesh(shot.picture, square)[1] >= MIN_BELIEF)
+        is_small = square.side < TOO_SMALL_FOR_MESH_PX and score >= LIKELY
+        return score >= SURE or (not is_text and (is_small or faces.mesh(shot.picture, square)[1] >= MIN_BELIEF))
+
+    def is_worth_a_look(window: Square) -> bool:
+        return bool(shot.patch(shot.box(window), (16, 16)).std() > MIN_CONTRAST)
 
     with workers() as spread:
-        found = spread(partial(faces.detect, shot.picture, least=DOUBTFUL), windows(shot.size, SMALLEST_WINDOW_PX))
+        found = spread(
+            partial(faces.detect, shot.picture, least=DOUBTFUL),
+            filter(is_worth_a_look, windows(shot.size, SMALLEST_WINDOW_PX)),
+        )
         return [shot.box(square).part(HEAD) for pairs in found for square, score in pairs if is_face(square, score)]

@@ -11,16 +11,19 @@ from meetsum.vision.tiles import MAX_SHAPE, MIN_SHAPE
 
 COLUMNS = 96  # a border is long, so a few columns show it
 REACH = 12  # pixels; a border is thinner
-MIN_COLOUR, MIN_BRIGHTNESS, MIN_DIFFERENCE = 35, 140, 35
+MIN_COLOUR, MIN_BRIGHTNESS, MIN_DIFFERENCE = 35, 115, 35
 MIN_LENGTH = 7  # columns
 MAX_SPREAD, MAX_SIDE_SPREAD = 25, 45  # levels by which a border's colour varies: along a side, and between sides
 ROW_STEP, MAX_MISSES = 4, 2
-MAX_LINES = 10
+MAX_LINES = 16
+MIN_PICTURE_PX = 96
 
 
 def highlights(shot: Shot) -> list[Box]:
     width, height = shot.size
-    boxes: list[Box] = []
+    if min(width, height) < MIN_PICTURE_PX:
+        return []
+    frames: dict[Box, np.ndarray] = {}
     for first, last, row, colour in _level_lines(shot.picture):
         for step in (1, -1):  # the line may be the upper side or the lower
             found = _frame_from(shot.picture[row::step], first, last, colour)
@@ -28,8 +31,15 @@ def highlights(shot: Shot) -> list[Box]:
                 left, right, length = found
                 top, bottom = sorted((row, row + step * length))
                 box = Box(left / width, top / height, (right + 1) / width, (bottom + 1) / height)
-                boxes += [box] * all(box.likeness(other) < 0.3 for other in boxes)
-    return boxes
+                if not any(
+                    other.holds(box) and _is_like(own[None, None], colour, MAX_SIDE_SPREAD)
+                    for other, own in frames.items()
+                ):
+                    frames[box] = colour
+    # Where every tile has a frame, the speaker's is the one of another colour.
+    colours = np.array([list(frames.values())])
+    alike = {box: _is_like(colours, colour, MAX_SIDE_SPREAD).sum() for box, colour in frames.items()}
+    return [box for box, count in alike.items() if count < 3 or count == len(frames)]
 
 
 def _level_lines(picture: np.ndarray) -> Iterator[tuple[int, int, int, np.ndarray]]:
@@ -52,7 +62,7 @@ def _frame_from(picture: np.ndarray, first: int, last: int, colour: np.ndarray) 
     """Follow a line in the first row round a rectangle. Return its left and right x, and its height."""
     slack = round(2.5 * picture.shape[1] / COLUMNS)  # round corners end a level side early
     corner, longest = min(2 * REACH, (last - first) // 6), round((last - first) / MIN_SHAPE)
-    if len(picture) < (last - first) / MAX_SHAPE:
+    if len(picture) <= max(corner, (last - first) / MAX_SHAPE):
         return None
     sides = []
     for near in (first, last):

@@ -47,6 +47,7 @@ class Seats:
         self._labels = (f"<face {number}>" for number in count(1))
         self.of: dict[Face, Seat] = {}
         self.all: list[Seat] = []
+        self._outlasting: set[str] = set()  # tags that stayed through a cut to another picture
         self.tag_heights: dict[str, float] = {}  # the largest at which each name was read
 
     def update(self, shot: Shot, faces: Sequence[Face], changed: np.ndarray, is_cut: bool) -> None:
@@ -56,6 +57,8 @@ class Seats:
         for face in visible:
             seat = self.of.get(face)
             is_tagged = seat and seat.tag and seat.view.holds(boxes[face]) and seat.tag.is_shown(shot)
+            if seat and seat.name and is_tagged and seat.view.area > 0.9 and is_cut and not seat.is_shared:
+                self._outlasting.update([seat.name] * _is_replaced(seat, boxes[face], changed, is_cut=False))
             if not seat or (not is_tagged and _is_replaced(seat, boxes[face], changed, is_cut)):
                 self._seat(face, shot)
             elif seat.tag and not is_tagged:
@@ -68,6 +71,9 @@ class Seats:
 
     def tracks(self) -> list[FaceTrack]:
         tracks = []
+        if self._outlasting == set(self.tag_heights):  # a caption, since a call would have changed it
+            for seat in self.all:
+                seat.name = None
         for seat in self.all:
             rows = np.array(seat.rows, np.float32).reshape(-1, COLUMNS)
             if np.isfinite(rows[:, 0]).sum() >= MIN_STEPS:
@@ -86,8 +92,16 @@ class Seats:
     def _read(self, due: list[Face], boxes: dict[Face, Box], shot: Shot) -> None:
         tiles = Tiles(shot)
         found = {face: tiles.around(box) for face, box in boxes.items()}
-        # In a call nearly every face has a tile. In a room, one or two may sit before something that looks like one.
-        is_call = 2 * sum(choices[0].area < 0.9 for choices in found.values()) > len(found)
+        nested = {
+            face
+            for face, (tile, *_) in found.items()
+            for other, *_ in found.values()
+            if tile.likeness(other) < 0.8
+            and max(tile.area, other.area) < 0.9
+            and (tile.holds(other) or other.holds(tile))
+        }
+        # In a call nearly every face has a tile, and none lies in another. In a room, a shelf may look like one.
+        is_call = 2 * sum(choices[0].area < 0.9 and face not in nested for face, choices in found.items()) > len(found)
         loose: dict[Face, Box] = {}
         for face in due:
             choices = found[face] if is_call else [WHOLE]
@@ -113,6 +127,8 @@ class Seats:
         for face, view in loose.items():
             tag, box = tags.get(face), boxes[face]
             is_in_corner = tag is not None and tag.box.centre[0] < box.left - box.width / 2
+            if tag and tiled and (not is_in_corner or any(seat.view.holds(tag.box) for seat in tiled)):
+                tag, is_in_corner = None, False  # unlike the other tiles' tags, or another tile's own
             if is_in_corner or any(view.holds(seat.face) for seat in tiled):
                 self._assign(face, _tile_guessed(box, tag), False, tag, shot)
             else:
@@ -151,4 +167,4 @@ def _is_replaced(seat: Seat, face: Box, changed: np.ndarray, is_cut: bool) -> bo
     if seat.is_shared and not is_cut:  # in a room, so much change is someone moving
         return False
     around = changed[(figure(face) if seat.is_shared else seat.view).pixels(changed)]
-    return not seat.view.holds(face) or around.mean() > (REPLACED / 2 if is_cut else REPLACED)
+    return not seat.view.holds(face) or bool(around.mean() > (REPLACED / 2 if is_cut else REPLACED))

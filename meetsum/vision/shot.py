@@ -12,6 +12,8 @@ from meetsum.sight import STEP_S
 
 SMALL = (320, 180)  # whatever the picture's shape
 CHANGED = 20  # grey levels; less is noise
+DARK = 70  # a call's canvas is darker
+MIN_GROUND = 0.35
 HALVED_FROM = 1000  # pixels of width
 
 
@@ -38,6 +40,12 @@ class Shot:
     def small(self) -> np.ndarray:
         grey = cv2.resize(cv2.cvtColor(self.half, cv2.COLOR_RGB2GRAY), (2 * SMALL[0], 2 * SMALL[1]))
         return cv2.resize(grey, SMALL, interpolation=cv2.INTER_AREA)
+
+    @cached_property
+    def ground(self) -> int | None:
+        """The one grey level that fills much of the picture, as on a slide. A camera's has none."""
+        counts = np.convolve(np.bincount(self.small.ravel(), minlength=256), np.ones(3), "same")
+        return int(counts.argmax()) if counts.max() > MIN_GROUND * self.small.size else None
 
     def box(self, square: Square) -> Box:
         (width, height), half = self.size, square.side / 2

@@ -11,12 +11,14 @@ from meetsum.engines.reading import Text
 from meetsum.meeting import Slide, Span, merge_spans
 from meetsum.sight import STEP_S
 from meetsum.vision.screens import MIN_WORDS, Showing
+from meetsum.vision.shot import changes
 
 SAME_LINE = 85
 MIN_CONTAINED = 0.75  # of the shorter text
 MIN_SHOWN_S = 0.8  # less is someone leafing through
 MAX_GAP_S = 3.0
 SURE = 0.95
+SAME_PICTURE = 0.02  # of its miniature may differ
 MAX_COMPARED = 300  # the latest distinct slides, so that time grows linearly
 MAX_TITLE_WORDS = 14
 _BULLET = re.compile(r"^(?:[^\w\"“„(\[$€£+-]|[-–] )+")
@@ -34,9 +36,8 @@ def distinct_slides(showings: Sequence[Showing], names: Collection[str]) -> list
             groups += [[showing]] if same is None else []
             (same or []).append(showing)
     filmed = [group for group in groups if all(showing.is_filmed for showing in group)]
-    groups = [
-        group for group in groups if len(filmed) > 1 or group not in filmed
-    ]  # writing that never changes is decor
+    if len(filmed) == 1:  # writing that never changes is decor
+        groups = [group for group in groups if group is not filmed[0]]
     slides = [(_slide(group), _fullest(group).box) for group in groups]
     return [(slide, box) for slide, box in slides if _stayed(slide)]
 
@@ -61,6 +62,12 @@ def _fullest(group: list[Showing]) -> Showing:
 
 
 def _is_same(one: Showing, other: Showing) -> bool:
+    if not one.lines or not other.lines:
+        return one.lines == other.lines and changes(one.miniature, other.miniature).mean() < SAME_PICTURE
+    titles = [_letters(_title(showing.lines)) for showing in (one, other)]
+    texts = [_letters(" ".join(line.text for line in showing.lines)) for showing in (other, one)]
+    if all(title and fuzz.partial_ratio(title, text) < SAME_LINE for title, text in zip(titles, texts, strict=True)):
+        return False  # one template, filled in twice
     shorter, longer = sorted((one, other), key=lambda showing: sum(len(line.text) for line in showing.lines))
     found = total = 0
     for line in shorter.lines:
@@ -75,7 +82,7 @@ def _is_same(one: Showing, other: Showing) -> bool:
 
 
 def _differ_in_numbers(one: Text, other: Text) -> bool:
-    numbers = [re.findall(r"[0-9]+", re.sub(r"\d\d?:\d\d", "", line.text)) for line in (one, other)]
+    numbers = [re.findall(r"[0-9]+|\b[A-HJ-Z]\b", re.sub(r"\d\d?:\d\d", "", line.text)) for line in (one, other)]
     return (
         min(one.confidence, other.confidence) >= SURE
         and len(numbers[0]) == len(numbers[1])

@@ -1,6 +1,6 @@
 """Note whom a call puts forward as the speaker: by a border, or by showing them alone."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +10,14 @@ from meetsum.engines.reading import Reader
 from meetsum.sight import STEP_S, Highlight
 from meetsum.vision.highlight import highlights
 from meetsum.vision.seats import Seat
-from meetsum.vision.shot import Shot
+from meetsum.vision.shot import DARK, Shot
 from meetsum.vision.tags import Tag, tag_of
 
 MAIN_TILE = 3.0  # times the area of any other
+MIN_TILE_SHAPE, MAX_TILE_SHAPE = 0.5, 2.05  # of one without a face
 RETRY_STEPS = 45
 MAX_REMEMBERED = 64
 BLANK = 0.9  # of a picture that is one dark colour, as when the speaker's camera is off
-DARK = 70
 
 
 @dataclass
@@ -25,6 +25,7 @@ class _Run:
     who: Seat | str  # a seat's name may be read later
     first: int
     last: int
+    is_border: bool
 
 
 class Spotlight:
@@ -39,20 +40,26 @@ class Spotlight:
         self.tiles = highlights(shot)
         lit = [self._person_in(tile, seats, shot) for tile in self.tiles]
         people = [who for who in lit if who] or [who for who in [self._alone(seats, shot)] if who]
-        self._open = {who: run for who, run in self._open.items() if who in people and run.last == shot.step - 1}
+        going_on = (run for run in self._open.values() if run.last == shot.step - 1 and run.is_border == any(lit))
+        self._open = {run.who: run for run in going_on if run.who in people}
         for who in people:
             if who not in self._open:
-                self._open[who] = _Run(who, shot.step, shot.step)
+                self._open[who] = _Run(who, shot.step, shot.step, any(lit))
                 self._runs.append(self._open[who])
             self._open[who].last = shot.step
 
-    def highlights(self) -> list[Highlight]:
-        def span(run: _Run) -> Highlight:
-            name = run.who if isinstance(run.who, str) else run.who.name
-            person = name or run.who.label  # type: ignore[union-attr]
-            return Highlight(run.first * STEP_S, (run.last + 1) * STEP_S, person, bool(name))
-
-        return [span(run) for run in self._runs]
+    def highlights(self, sharing: Collection[int]) -> list[Highlight]:
+        """`sharing` has the steps with a slide, where a boxed word or a footer can pass for a faceless tile."""
+        has_borders = any(run.is_border and isinstance(run.who, Seat) for run in self._runs)
+        found = []
+        for run in self._runs:
+            is_doubtful = isinstance(run.who, str) and (run.first + run.last) // 2 in sharing
+            if not is_doubtful or (has_borders and run.is_border):
+                name, label = (run.who, "") if isinstance(run.who, str) else (run.who.name, run.who.label)
+                found.append(
+                    Highlight(run.first * STEP_S, (run.last + 1) * STEP_S, name or label, bool(name), run.is_border)
+                )
+        return found
 
     def _person_in(self, tile: Box, seats: Sequence[Seat], shot: Shot) -> Seat | str | None:
         inside = [seat for seat in seats if tile.holds(seat.face)]
@@ -62,6 +69,11 @@ class Spotlight:
             return None
         if inside and inside[0].name:
             return inside[0]
+        if (
+            not inside
+            and not MIN_TILE_SHAPE < tile.width * shot.size[0] / (tile.height * shot.size[1]) < MAX_TILE_SHAPE
+        ):
+            return None
         name = self._name(tile, shot, is_camera_off=not inside)
         if inside:
             inside[0].name = name

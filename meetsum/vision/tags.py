@@ -1,8 +1,10 @@
 """Read the name tags of tiles, and the labels under faces that share a picture."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from math import inf
 from statistics import median
 
 import numpy as np
@@ -12,12 +14,14 @@ from meetsum.box import WHOLE, Box
 from meetsum.engines.reading import Reader, Text
 from meetsum.vision.shot import Shot
 
-CORNER = Box(0.0, 0.78, 1.0, 1.0)  # of a tile
+LOWER, UPPER = Box(-0.6, 0.78, 1.0, 1.0), Box(-0.6, 0.0, 1.0, 0.22)  # of a tile, whose side may be misjudged
 MIDDLE = Box(0.0, 0.3, 1.0, 0.75)  # where the name stands when the camera is off
 STRIP_HEIGHT_PX = 96
 MIN_CONFIDENCE = 0.85
 MAX_NAME_WORDS, MAX_NAME_LETTERS = 7, 60
 MAX_LABEL_DROP = 4.0  # face heights
+PAPER = 225
+MIN_LABELLED = 0.7
 MAX_LINES = 60
 PATCH = (64, 12)
 
@@ -69,44 +73,63 @@ def name_in(text: Text) -> str | None:
 
 
 def tag_of(tile: Box, shot: Shot, reader: Reader, is_camera_off: bool = False) -> Tag | None:
-    """Read the name in a tile's lower left corner."""
+    """Read the name in a corner of a tile, or in the middle of its lower or upper side."""
 
-    def is_placed(box: Box) -> bool:
-        line_heights = (box.left - tile.left) * shot.size[0] / (box.height * shot.size[1])
-        is_anchored = line_heights < 3.5 and box.centre[0] < tile.centre[0] + 0.1 * tile.width
-        return is_anchored and tile.bottom - box.bottom < 2 * box.height and box.height < 0.22 * tile.height
+    def misplacement(box: Box, is_lower: bool) -> float:
+        line = box.height * shot.size[1] / shot.size[0]
+        from_side = tile.bottom - box.bottom if is_lower else box.top - tile.top
+        places = (
+            box.left < tile.left + 3.5 * line,
+            abs(box.centre[0] - tile.centre[0]) < 0.04 * tile.width,
+            box.right > tile.right - 2 * line,
+        )
+        is_inside = box.right > tile.left + line and from_side < 2 * box.height and box.height < 0.22 * tile.height
+        return places.index(True) if is_inside and any(places) else inf
 
-    boxes = [box for box in reversed(_lines(tile.part(CORNER), shot, reader, STRIP_HEIGHT_PX)) if is_placed(box)]
-    if is_camera_off and not boxes:
-        boxes = _lines(tile.part(MIDDLE), shot, reader, 2 * STRIP_HEIGHT_PX)
-        boxes = boxes if len(boxes) == 1 else []
-    return next(filter(None, (_read(box, shot, reader) for box in boxes)), None)
+    if tile.area > 0.9 and (shot.ground or 0) > PAPER:
+        return None  # a slide with a portrait; its title or footer is no name
+    for strip in (LOWER, UPPER):
+        found = [
+            (misplacement(box, strip is LOWER), box) for box in _lines(tile.part(strip), shot, reader, STRIP_HEIGHT_PX)
+        ]
+        boxes = [box for rank, box in sorted(found, key=lambda pair: (pair[0], -pair[1].bottom)) if rank < inf]
+        if tag := next(filter(None, (_read(box, shot, reader) for box in boxes)), None):
+            return tag
+    boxes = _lines(tile.part(MIDDLE), shot, reader, 2 * STRIP_HEIGHT_PX) if is_camera_off else []
+    return _read(boxes[0], shot, reader) if len(boxes) == 1 else None
 
 
 def labels_of(faces: Sequence[Box], shot: Shot, reader: Reader, like: Tag | None) -> list[Tag | None]:
-    """Give each face the name below it, if most have one of a size: a single one may be print on a shirt."""
+    """Give each face the name below it, or each the one above. Most must have one: one may be print on a shirt."""
     boxes = _lines(WHOLE, shot, reader, 720)[:MAX_LINES]
     boxes = [box for box in boxes if not like or 0.7 < box.height / like.box.height < 1.4]
+    read = cache(lambda box: _read(box, shot, reader))
+    tags = max((_paired(faces, boxes, side, read) for side in (1, -1)), key=len)
+    is_labelled = len({tag.name for tag in tags.values()}) == len(tags) >= max(2, MIN_LABELLED * len(faces))
+    return [tags.get(number) if is_labelled else None for number in range(len(faces))]
+
+
+def _paired(faces: Sequence[Box], boxes: list[Box], side: int, read: Callable[[Box], Tag | None]) -> dict[int, Tag]:
     pairs = sorted(
         (drop + max(box.left - face.right, 2 * (face.left - box.right) / 3, 0) / face.width, number, index)
         for number, face in enumerate(faces)
         for index, box in enumerate(boxes)
-        if 0 < (drop := (box.centre[1] - face.bottom) / face.height) < MAX_LABEL_DROP
+        if 0 < (drop := side * (box.centre[1] - face.centre[1]) / face.height - 0.5) < MAX_LABEL_DROP
         and face.left - 5 * face.width < box.right
         and box.left < face.right
     )
     tags: dict[int, Tag] = {}
     for _, number, index in pairs:
-        is_free = number not in tags and all(tag.box != boxes[index] for tag in tags.values())
-        if is_free and (tag := _read(boxes[index], shot, reader)):
+        if number not in tags and (tag := read(boxes[index])) and tag not in tags.values():
             tags[number] = tag
     usual = median([tag.box.height for tag in tags.values()] or [1])
-    tags = {number: tag for number, tag in tags.items() if 0.6 < tag.box.height / usual < 1.6}
-    is_labelled = len({tag.name for tag in tags.values()}) == len(tags) >= max(2, 0.6 * len(faces))
-    return [tags.get(number) if is_labelled else None for number in range(len(faces))]
+    return {number: tag for number, tag in tags.items() if 0.6 < tag.box.height / usual < 1.6}
 
 
 def _lines(part: Box, shot: Shot, reader: Reader, height_px: float) -> list[Box]:
+    part = replace(
+        part, left=max(0, part.left), top=max(0, part.top), right=min(1, part.right), bottom=min(1, part.bottom)
+    )
     picture = _without_colour(shot.picture[part.pixels(shot.picture)])
     return (
         [part.part(box) for box in reader.find(picture, height_px / len(picture))] if min(picture.shape[:2]) > 4 else []

@@ -10,7 +10,7 @@ MIN_STEP = 4  # grey levels across an edge
 MIN_SIDE_SHARE, SURE_SIDE_SHARE = 0.6, 0.85  # of a side, that must be edge
 LINES_PER_SIDE = 7
 USUAL_SHAPES, SHAPE_SLACK = (16 / 9, 4 / 3), 0.04
-MIN_SHAPE, MAX_SHAPE = 0.5, 2.4
+MIN_SHAPE, MAX_SHAPE = 0.4, 2.8
 MAX_CHOICES = 3
 
 

@@ -15,6 +15,7 @@ from meetsum.engines.faces import Faces
 from meetsum.engines.reading import Reader
 from meetsum.meeting import Span
 from meetsum.sight import STEP_S, FaceTrack, Highlight, Layout, Scene, Sight
+from meetsum.text import clock
 from meetsum.vision.activity import events, local_change, with_events
 from meetsum.vision.screens import Screens
 from meetsum.vision.search import Search
@@ -31,12 +32,19 @@ MAX_WORKERS = 4
 NO_FACE = "No upright face was found in the video, so lips and focus of attention were not used."
 
 
+class PictureError(Exception):
+    """OpenCV refuses a picture, as it does one of an extreme shape."""
+
+
 def watch(pictures: Iterable[tuple[int, np.ndarray]], models: Path | None, is_close_up: bool = False) -> Sight:
     """Look at a picture for each step of `STEP_S`. A close-up shows one known person, so nothing in it is read."""
     with workers() as spread:
         watcher = _Watcher(Tracker(Faces(models), spread), Reader(models), is_close_up)
         for step, picture in pictures:
-            watcher.look(Shot(step, picture))
+            try:
+                watcher.look(Shot(step, picture))
+            except (cv2.error, ValueError) as error:
+                raise PictureError(f"its picture at {clock(step * STEP_S)} cannot be worked with.") from error
     return watcher.sight()
 
 
@@ -88,7 +96,8 @@ class _Watcher:
     def sight(self) -> Sight:
         if self._last and self._brightest < TOO_DARK:
             return Sight(notes=("The video was not used: it is too dark.",))
-        faces, highlights = _respelt(self._seats.tracks(), self._spotlight.highlights(), self._seats.tag_heights)
+        sharing = {step for showing in self._screens.all for step in range(showing.key, showing.last + 1)}
+        faces, highlights = _respelt(self._seats.tracks(), self._spotlight.highlights(sharing), self._seats.tag_heights)
         sight = Sight(tuple(faces), tuple(highlights), activity=np.array(self._activity, np.float32))
         found = distinct_slides(self._screens.all, sight.names)
         slides = tuple(slide for slide, _ in found)

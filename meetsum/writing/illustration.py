@@ -39,7 +39,9 @@ def illustrate(minutes: Minutes, agenda: Sequence[str], meaning: Meaning) -> Ill
         title = "" if best is None else minutes.slides[best].title
         is_new = title and all(title != earlier.title for earlier in topics)
         topics.append(replace(topic, title=title) if is_new and not any(topic.title in a for a in agenda) else topic)
-    headline, cover = _headline_and_cover(minutes, slides, meaning)
+    shown = sorted({slide for slide in chosen if slide is not None})
+    headline, place = _headline_and_cover(minutes, slides[shown], meaning)
+    cover = None if place is None else shown[place]
     return Illustration(replace(minutes, topics=tuple(topics), headline=headline), chosen, cover)
 
 

@@ -61,3 +61,15 @@ def test_a_tag_names_its_speaker_and_lists_who_only_listened_but_yields_to_the_u
     named = name_from_tags(sight, {"Ana": "Speaker 1", "Bo": "Speaker 2"}, meeting)
     assert [(one.name, one.talk_time) for one in named.participants] == [("Ana", 2), ("Roberta", 2), ("Cy", 0)]
     assert named.signals == ("name tags",)
+
+
+def test_a_lone_thumbnail_has_no_say_over_voices_that_borders_answered(in_turn):
+    lit = [Highlight(s.start + 0.4, s.end + 0.4, s.speaker, True) for s in in_turn(["Ana", "Bo", "Ana"])]
+    thumbnail = Highlight(9.4, 12.4, "Ana", True, is_border=False)
+    assert speakers(in_turn("1212"), highlights=(*lit, thumbnail)) == ["Ana", "Bo", "Ana", "Bo"]
+
+
+def test_the_users_count_of_speakers_stands(in_turn):
+    lit = tuple(Highlight(s.start + 0.4, s.end + 0.4, s.speaker, True) for s in in_turn(["Ana", "Bo", "Ana"]))
+    matched = match_faces(in_turn("111"), Sight(highlights=lit), may_split=False)
+    assert {span.speaker for span in matched.speech} == {"Ana"}

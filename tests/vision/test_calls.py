@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,6 +10,7 @@ from benchmarks.video.slides import Share
 from benchmarks.vision import named_rightly
 from meetsum.identity import match_faces
 from meetsum.meeting import Span
+from meetsum.vision import watch
 
 NAMES = ["Ana Reyes", "Bo van Dijk", "Cy O'Hara", "Dee"]
 
@@ -73,3 +75,32 @@ def test_a_dark_or_sideways_picture_says_what_was_not_used(tmp_path, see, in_tur
     assert dark.notes == ("The video was not used: it is too dark.",)
     assert "No upright face" in sideways.notes[0]
     assert not sideways.names and not sideways.slides
+
+
+def slide(*lines):
+    picture = np.full((720, 1280, 3), 255, np.uint8)
+    for row, line in enumerate(lines):
+        cv2.putText(picture, line, (80, 110 + 110 * row), cv2.FONT_HERSHEY_SIMPLEX, 1.1 if row else 2, (0, 0, 0), 3)
+    return picture
+
+
+def show(*pictures):
+    return watch(enumerate(picture for picture in pictures for _ in range(8)), None)
+
+
+def test_slides_on_one_template_or_with_little_text_are_told_apart():
+    points = ("Status: on track this quarter", "Next steps and open questions")
+    chart = cv2.rectangle(slide(), (300, 200), (500, 600), (30, 90, 200), -1)
+    pictures = slide("Marketing", *points), slide("Finance", *points), chart, slide("Option A"), slide("Option B")
+    assert [one.title for one in show(*pictures).slides] == ["Marketing", "Finance", "", "Option A", "Option B"]
+
+
+def test_a_boxed_word_on_a_slide_is_no_speaker():
+    boxed = cv2.rectangle(slide("Roadmap", "Launch in June", "Payment Service"), (60, 250), (420, 450), (220, 0, 0), 4)
+    assert show(boxed).names == []
+
+
+@pytest.mark.parametrize("size", [(2, 2), (16, 16), (1080, 16), (16, 1920)])
+def test_a_picture_of_any_size_can_be_watched(size):
+    noise = np.random.default_rng(0).integers(0, 255, (2, *size, 3), np.uint8)
+    assert not show(*noise).faces

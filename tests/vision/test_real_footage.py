@@ -62,3 +62,20 @@ def test_a_photograph_on_a_slide_is_covered_unless_faces_are_asked_for(portrait,
     face = np.s_[60 + height // 4 : 60 + height // 2, 500 + width * 3 // 8 : 500 + width * 5 // 8]
     assert covered(False)[face].all() and covered(False)[:80, :400].mean() < 0.02
     assert covered(True)[face].mean() < 0.1
+
+
+@pytest.mark.parametrize("place", [(8, 30), (8, 225), (170, 225)])
+def test_a_tag_belongs_to_its_own_tile_wherever_it_stands(data, place):
+    names = ["Alice Moreno", "Bob Tanaka", "Eve Adams", "Farid Khan"]
+    tiles = [
+        cv2.imread(str(data / f"video/photos/still_{who}.png"), cv2.IMREAD_COLOR_RGB) for who in ("male", "female") * 2
+    ]
+    for tile, name in zip(tiles, names, strict=True):
+        x, y = place[0], place[1] + 30 * (place[1] > 100)
+        cv2.rectangle(tile, (x - 4, y - 20), (x + 140, y + 8), (0, 0, 0), -1)
+        cv2.putText(tile, name, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.65, (255, 255, 255), 1, cv2.LINE_AA)
+    gallery = np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])])
+    cv2.rectangle(gallery, (480, 0), (959, 269), (0, 255, 0), 3)
+    sight = watch(enumerate([gallery] * 4), None)
+    assert set(sight.names) == set(names)
+    assert [one.speaker for one in sight.highlights] == ["Bob Tanaka"]
