@@ -10,7 +10,7 @@ from scipy.ndimage import uniform_filter1d
 from meetsum.meeting import Span, Speech, Track
 from meetsum.sight import STEP_S, Highlight, Sight, steps_of
 
-MARK_LAG_S = 0.4  # a call marks a speaker about this late
+MARK_LAG_S = 0.5  # a call marks a speaker about this late
 LONG_S = 2.0  # speech that a call would surely mark
 MIN_RESPONSE = 0.4  # of the changes of voice, at which the mark moves too
 MAX_VOICE_CHANGES = 2  # within one border; with more, the tile shows a room

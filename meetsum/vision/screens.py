@@ -16,6 +16,7 @@ from meetsum.vision.tags import name_in
 MIN_CHANGE, SMALLEST_CHANGE = 0.001, 0.0002  # of the picture: a short line of text, and one figure
 MIN_CHANGE_WITHOUT_TEXT = 0.01
 RESTLESS = 0.2  # of recent steps; a place that changes so often is a film
+MIN_FREE = 0.2  # of an area, that shows neither a camera nor a film
 MEMORY = 0.1
 MAX_READINGS, STEPS_PER_READING = 20, 25  # at once, and in the long run
 READING_WIDTH_PX = 896
@@ -59,8 +60,8 @@ class Screens:
         free = cv2.dilate((self._restless > RESTLESS).astype(np.uint8), np.ones((5, 5))) == 0
         for box in cameras:
             free[box.pixels(free)] = False
-        if self.showing and any(box.holds(self.showing.box) and box.area > self.showing.box.area for box in cameras):
-            self.showing = self._read = None
+        if self.showing and free[_content(self.showing.lines).pixels(free)].mean() < MIN_FREE:
+            self.forget()  # cameras stand where the text was
         moved = 1.0 if self._read is None else (changes(self._read, shot.small) & free).mean()
         has_spare = self._allowance > 0.8 * MAX_READINGS  # a pointer must not use them up
         least = SMALLEST_CHANGE if has_spare else MIN_CHANGE
@@ -71,7 +72,7 @@ class Screens:
                     self.showing.clear_of(cameras)
         elif (changed & free).mean() <= MIN_CHANGE and self._allowance >= 1:
             self._read = shot.small
-            self.showing = self._showing(shot, free, cameras, seats, lit) if free.mean() > 0.15 else None
+            self.showing = self._showing(shot, free, cameras, seats, lit) if free.mean() > MIN_FREE else None
             self.all += filter(None, [self.showing])
 
     def forget(self) -> None:
@@ -140,13 +141,11 @@ def _cameras(seats: Sequence[Seat], shot: Shot) -> list[Box]:
 
 def _are_names(lines: Sequence[Text], tiles: Sequence[Box]) -> bool:
     """Tell a gallery in which most cameras are off."""
-    names = [line.box for line in lines if (name := name_in(line)) and len(name.split()) <= 4 and name[0].isalpha()]
+    names = {line.box: name for line in lines if (name := name_in(line)) and len(name.split()) <= 4}
     is_abreast = any(abs(a.top - b.top) < a.height / 3 for a, b in combinations(names, 2))
-    return (
-        bool(lines)
-        and len(names) >= 0.8 * len(lines)
-        and (is_abreast or any(tile.area >= MIN_GALLERY_TILE for tile in tiles))
-    )
+    is_doubled = any(a.startswith(b) or b.startswith(a) for a, b in combinations(names.values(), 2))  # tag and middle
+    is_gallery = is_abreast or is_doubled or any(tile.area >= MIN_GALLERY_TILE for tile in tiles)
+    return bool(lines) and len(names) >= 0.8 * len(lines) and is_gallery
 
 
 def _clear_of(cameras: Sequence[Box], text: Box) -> Box:

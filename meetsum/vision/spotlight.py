@@ -36,8 +36,9 @@ class Spotlight:
         self._read: list[tuple[Box, Tag | None, int]] = []
         self.tiles: list[Box] = []
 
-    def update(self, shot: Shot, seats: Sequence[Seat]) -> None:
-        self.tiles = highlights(shot)
+    def update(self, shot: Shot, seats: Sequence[Seat], is_cut: bool) -> None:
+        if shot.step % 2 == 0 or is_cut:  # a border stays for seconds
+            self.tiles = highlights(shot)
         lit = [self._person_in(tile, seats, shot) for tile in self.tiles]
         people = [who for who in lit if who] or [who for who in [self._alone(seats, shot)] if who]
         going_on = (run for run in self._open.values() if run.last == shot.step - 1 and run.is_border == any(lit))

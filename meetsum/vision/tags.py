@@ -80,7 +80,7 @@ def tag_of(tile: Box, shot: Shot, reader: Reader, is_camera_off: bool = False) -
         from_side = tile.bottom - box.bottom if is_lower else box.top - tile.top
         places = (
             box.left < tile.left + 3.5 * line,
-            abs(box.centre[0] - tile.centre[0]) < 0.04 * tile.width,
+            abs(box.centre[0] - tile.centre[0]) < 0.08 * tile.width,
             box.right > tile.right - 2 * line,
         )
         is_inside = box.right > tile.left + line and from_side < 2 * box.height and box.height < 0.22 * tile.height

@@ -86,7 +86,7 @@ class _Watcher:
             if seat.tag and not seat.is_shared and seat.first == shot.step:
                 self._search.settle(shot, seat.view)
         if not self._is_close_up:
-            self._spotlight.update(shot, seats)
+            self._spotlight.update(shot, seats, is_cut or last is shot)
             self._screens.update(shot, changed, seats, self._spotlight.tiles)
         skipped = shot.step - len(self._activity)
         self._activity += [np.nan] * skipped + [np.nan if is_cut else local_change(last.small, shot.small)]
