@@ -19,3 +19,19 @@ class ModelError(MeetsumError):
 
 class OutputError(MeetsumError):
     """A result cannot be written."""
+
+
+class ServiceError(MeetsumError):
+    """A platform or a destination refuses, and will until someone changes a secret, a scope or a setting."""
+
+
+class NotNow(ServiceError):
+    """It may work later: a file is not ready, the service is busy, or it cannot be reached. Nothing was sent."""
+
+    def __init__(self, message: str, wait_s: float | None = None) -> None:
+        super().__init__(message)
+        self.wait_s = wait_s
+
+
+class Uncertain(ServiceError):
+    """A message was on its way when the line broke, so it may have arrived."""

@@ -71,15 +71,19 @@ def _from_stored(text: str) -> Meeting:
     return replace(meeting, turns=tuple(sorted(turns, key=lambda turn: turn.start)))
 
 
-def _from_text(text: str, path: Path) -> Meeting:
-    text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
-    for kind, opening in _OTHER_DOCUMENTS.items():
-        if opening.match(text.lstrip()):
-            raise InputError(f"This is {kind}, not a transcript. Download or save the transcript as VTT or plain text.")
-    lines = text.replace("\r\r\n", "\n").splitlines()
+def text_lines(text: str) -> list[str]:
+    """Split text into lines, without unseen characters or runs of white space."""
+    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).replace("\r\r\n", "\n").splitlines()
     if len(lines) > MAX_LINES:
         raise InputError(f"A transcript may have up to {MAX_LINES:,} lines. Split it into meetings.")
-    lines = [" ".join(line.split()) for line in lines]
+    return [" ".join(line.split()) for line in lines]
+
+
+def _from_text(text: str, path: Path) -> Meeting:
+    lines = text_lines(text)
+    for kind, opening in _OTHER_DOCUMENTS.items():
+        if opening.match(next(filter(None, lines), "")):
+            raise InputError(f"This is {kind}, not a transcript. Download or save the transcript as VTT or plain text.")
     parsed = parse_captions(lines) if is_captions(lines) else parse_plain(lines)
     return Meeting(
         title=parsed.heading or title_from_name(path),

@@ -1,0 +1,47 @@
+"""All that a plugin may import. Whatever is slow to load does so on first use, since every command loads plugins."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from meetsum.errors import InputError, NotNow, ServiceError, SettingsError, Uncertain
+from meetsum.hooks import hookimpl
+from meetsum.meeting import ChatMessage, Speech, Turn
+from meetsum.minutes import Minutes
+from meetsum.parts import Part
+from meetsum.remote import Finding, Letter, Platform, RemoteMeeting, Verdict, Webhook
+from meetsum.text import read_text
+
+if TYPE_CHECKING:
+    from meetsum.client import Client, secret
+    from meetsum.render.outline import Outline, outline_of
+    from meetsum.transcripts.captions import parse_captions
+    from meetsum.transcripts.cues import Cue, join_sentences, speaking_time_s, turns_of
+    from meetsum.transcripts.documents import document_lines
+    from meetsum.transcripts.file_names import date_in_name
+    from meetsum.transcripts.plain import parse_plain
+    from meetsum.transcripts.reader import is_transcript, text_lines
+
+_LATE = {
+    "client": ("Client", "secret"),
+    "render.outline": ("Outline", "outline_of"),
+    "transcripts.captions": ("parse_captions",),
+    "transcripts.cues": ("Cue", "join_sentences", "speaking_time_s", "turns_of"),
+    "transcripts.documents": ("document_lines",),
+    "transcripts.file_names": ("date_in_name",),
+    "transcripts.plain": ("parse_plain",),
+    "transcripts.reader": ("is_transcript", "text_lines"),
+}
+
+__all__ = [
+    "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "Part",
+    "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain", "Verdict", "Webhook",
+    "date_in_name", "document_lines", "hookimpl", "is_transcript", "join_sentences", "outline_of", "parse_captions",
+    "parse_plain", "read_text", "secret", "speaking_time_s", "text_lines", "turns_of",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LATE.items():
+        if name in names:
+            return getattr(import_module(f"meetsum.{module}"), name)
+    raise AttributeError(f"meetsum.plugin has no {name!r}")

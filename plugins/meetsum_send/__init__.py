@@ -1,0 +1,1 @@
+"""Send minutes to a folder, by mail or to Slack."""

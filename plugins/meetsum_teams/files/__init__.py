@@ -1,0 +1,5 @@
+from pathlib import Path
+
+
+def read(path: Path) -> None:
+    return None
