@@ -28,6 +28,7 @@ class Settings:
     start: float = 0.0
     end: float = inf
     omit: tuple[Span, ...] = ()
+    retranscribe: bool = False
     asr: str = "small"
     diarizer: Diarizer = "fast"
     geometry: Path | None = None

@@ -29,7 +29,7 @@ output_option = click.option(
 
 
 def default_out(source: Path) -> Path:
-    return Path(f"{source.stem}-minutes")
+    return Path(f"{source.resolve().name if source.is_dir() else source.stem}-minutes")
 
 
 def _span(text: str) -> Span:
@@ -79,6 +79,7 @@ SPEECH_OPTIONS = [
     click.option("--camera", "cameras", multiple=True, metavar="NAME=FILE", help="A video of one person alone."),
     click.option("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and focus."),
     click.option(" /--no-focus", "attention", default=True, help="Do not work out who looks at whom."),
+    click.option("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
     asr_option,
     click.option("--diarizer", type=click.Choice(get_args(Diarizer)), help="Who spoke when.  [default: fast]"),
     models_option,
