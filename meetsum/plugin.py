@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from meetsum.errors import InputError, NotNow, ServiceError, SettingsError, Uncertain
+from meetsum.errors import InputError, NotNow, OutputError, ServiceError, SettingsError, Uncertain
 from meetsum.hooks import hookimpl
 from meetsum.meeting import ChatMessage, Speech, Turn
 from meetsum.minutes import Minutes
@@ -13,6 +13,7 @@ from meetsum.text import read_text
 
 if TYPE_CHECKING:
     from meetsum.client import Client, secret
+    from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of
     from meetsum.render.outline import Outline, outline_of
     from meetsum.transcripts.captions import parse_captions
     from meetsum.transcripts.cues import Cue, join_sentences, speaking_time_s, turns_of
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 _LATE = {
     "client": ("Client", "secret"),
+    "render.mail": ("Paragraph", "letter_mail", "paragraphs_of"),
     "render.outline": ("Outline", "outline_of"),
     "transcripts.captions": ("parse_captions",),
     "transcripts.cues": ("Cue", "join_sentences", "speaking_time_s", "turns_of"),
@@ -33,10 +35,11 @@ _LATE = {
 }
 
 __all__ = [
-    "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "Part",
-    "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain", "Verdict", "Webhook",
-    "date_in_name", "document_lines", "hookimpl", "is_transcript", "join_sentences", "outline_of", "parse_captions",
-    "parse_plain", "read_text", "secret", "speaking_time_s", "text_lines", "turns_of",
+    "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "OutputError",
+    "Paragraph", "Part", "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain",
+    "Verdict", "Webhook", "date_in_name", "document_lines", "hookimpl", "is_transcript", "join_sentences",
+    "letter_mail", "outline_of", "paragraphs_of", "parse_captions", "parse_plain", "read_text", "secret",
+    "speaking_time_s", "text_lines", "turns_of",
 ]  # fmt: skip
 
 
