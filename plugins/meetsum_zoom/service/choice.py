@@ -1,0 +1,88 @@
+"""Choose the files of a recording that the minutes use, and name them as Zoom's own download page does."""
+
+import os
+from datetime import UTC, datetime, timedelta
+
+from meetsum.plugin import NotNow, ServiceError, SettingsError
+from meetsum_zoom.service.records import File, Recording
+
+WAIT_VARIABLE = "MEETSUM_ZOOM_TRANSCRIPT_WAIT"
+TRANSCRIPT_WAIT_MIN = 120
+PROCESSING_LIMIT = timedelta(days=2)
+POLL_S = 300.0
+# Best first: slides matter most, then everybody's face. Burnt-in captions hide name tags.
+_VIEWS = {
+    "shared_screen_with_gallery_view": "_gallery",
+    "shared_screen_with_speaker_view": "",
+    "shared_screen_with_speaker_view(CC)": "",
+    "gallery_view": "_gvo",
+    "active_speaker": "_avo",
+    "speaker_view": "_avo",
+    "shared_screen": "_as",
+}
+_ENDINGS = {
+    "MP4": ".mp4",
+    "M4A": ".m4a",
+    "TRANSCRIPT": ".transcript.vtt",
+    "CC": ".cc.vtt",
+    "CHAT": "newChat.txt",
+    "TIMELINE": ".json",
+}
+_MEDIA, _WORDS = ("MP4", "M4A"), ("TRANSCRIPT", "CC")
+
+
+def choose_files(recording: Recording) -> dict[str, File]:
+    """Map names to files, or raise `NotNow` while more may come. No text from Zoom is part of a name."""
+    listed = [
+        file
+        for file in recording.recording_files
+        if file.file_type in (*_ENDINGS, "") and "interpretation" not in file.recording_type  # "": being processed
+    ]
+    ready = [file for file in listed if file.is_ready and file.file_type and file.file_size != 0]
+    _wait_for_more(recording, listed, ready)
+    chosen = {}
+    for start, files in _parts(recording, ready).items():
+        for kinds in (_MEDIA, _WORDS, ("CHAT",), ("TIMELINE",)):
+            if file := min((file for file in files if file.file_type in kinds), key=_rank, default=None):
+                view = _VIEWS.get(file.recording_type, "") if file.file_type == "MP4" else ""
+                chosen[f"GMT{start.astimezone(UTC):%Y%m%d-%H%M%S}_Recording{view}{_ENDINGS[file.file_type]}"] = file
+    return chosen
+
+
+def transcript_wait() -> timedelta:
+    minutes = os.environ.get(WAIT_VARIABLE, "").strip() or str(TRANSCRIPT_WAIT_MIN)
+    if not (minutes.isdecimal() and len(minutes) < 5):
+        raise SettingsError(f"{WAIT_VARIABLE}: give whole minutes, from 0 to 9999.")
+    return timedelta(minutes=int(minutes))
+
+
+def _wait_for_more(recording: Recording, listed: list[File], ready: list[File]) -> None:
+    planned_end = recording.start_time + timedelta(minutes=recording.duration)
+    age = datetime.now(UTC) - max((file.recording_end for file in listed if file.recording_end), default=planned_end)
+    has_speech = any(file.file_type in _MEDIA + _WORDS for file in ready)
+    is_processing = any(not file.is_ready and file.file_type != "TRANSCRIPT" for file in listed)
+    if (is_processing or not has_speech) and age < PROCESSING_LIMIT:
+        raise NotNow("Zoom: it is still processing the recording. Try again later.", POLL_S)
+    if not has_speech:
+        raise ServiceError("Zoom: the recording has no video, sound or transcript. Look at it on Zoom's website.")
+    left_s = (transcript_wait() - age).total_seconds()
+    lacking = [part for part in _parts(recording, ready).values() if all(f.file_type != "TRANSCRIPT" for f in part)]
+    if lacking and left_s > 0:
+        message = f"Zoom: it has made no transcript yet. In {left_s / 60:.0f} min the minutes go ahead without one."
+        raise NotNow(message, min(left_s, POLL_S))
+
+
+def _parts(recording: Recording, files: list[File]) -> dict[datetime, list[File]]:
+    """A recording that was stopped and started again has a set of files for each stretch."""
+    leading = next(filter(None, ([f for f in files if f.file_type == kind] for kind in _MEDIA + _WORDS)))
+    starts = sorted({file.recording_start or recording.start_time for file in leading})
+    parts: dict[datetime, list[File]] = {}
+    for file in files:
+        own = file.recording_start or recording.start_time
+        parts.setdefault(min((abs(start - own), start) for start in starts)[1], []).append(file)
+    return parts
+
+
+def _rank(file: File) -> tuple[int, int]:
+    views = [*_VIEWS, file.recording_type]
+    return list(_ENDINGS).index(file.file_type), views.index(file.recording_type)
