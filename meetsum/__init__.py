@@ -17,17 +17,17 @@ __all__ = ["Meeting", "MeetsumError", "Minutes", "Settings", "Span", "save", "su
 
 
 def transcribe(source: str | PathLike[str], settings: Settings | None = None, progress: Progress = ignore) -> Meeting:
-    """Find who said what, and when, in a recording or a transcript."""
-    from meetsum.pipeline import Run
+    """Find who said what, and when, in a recording, a transcript or an export."""
+    from meetsum import pipeline
 
-    return Run(Path(source), settings or Settings(), progress).transcribe()
+    return pipeline.transcribe(Path(source), settings or Settings(), progress)
 
 
 def summarize(source: str | PathLike[str], settings: Settings | None = None, progress: Progress = ignore) -> Minutes:
-    """Write the minutes of a recording or a transcript."""
-    from meetsum.pipeline import Run
+    """Write the minutes of a recording, a transcript or an export."""
+    from meetsum import pipeline
 
-    return Run(Path(source), settings or Settings(), progress).summarize()
+    return pipeline.summarize(Path(source), settings or Settings(), progress)
 
 
 def save(result: Meeting, folder: str | PathLike[str], source: str | PathLike[str] | None = None) -> list[Path]:
@@ -35,6 +35,7 @@ def save(result: Meeting, folder: str | PathLike[str], source: str | PathLike[st
     from meetsum.render import save_minutes, save_transcript
 
     inputs = [] if source is None else [Path(source)]
+    inputs = [path / result.recording if result.recording and path.is_dir() else path for path in inputs]
     if isinstance(result, Minutes):
         return save_minutes(result, Path(folder), next(iter(inputs), None))
     return save_transcript(result, Path(folder), inputs)

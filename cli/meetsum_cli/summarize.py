@@ -12,7 +12,7 @@ from meetsum_cli.options import SPEECH_OPTIONS, WRITING_OPTIONS, settings_option
 @click.command()
 @settings_options(*WRITING_OPTIONS, *SPEECH_OPTIONS)
 def summarize(source: Path, out: Path, settings: meetsum.Settings) -> None:
-    """Write the minutes of a recording or transcript.
+    """Write the minutes of a recording, a transcript, or a Zoom, Teams or Meet export.
 
     minutes.md is the one to send; minutes.html shows the evidence of each line; minutes.json has everything.
 

@@ -2,6 +2,7 @@
 
 from meetsum.identity.faces import faces_of_speakers, match_faces
 from meetsum.identity.glossary import correct_terms, terms_in
+from meetsum.identity.platform import name_voices, with_attendees, with_speakers
 from meetsum.identity.renaming import identify, rename
 from meetsum.identity.spoken_names import infer_names
 from meetsum.identity.tags import name_from_tags, terms_shown
@@ -13,7 +14,10 @@ __all__ = [
     "infer_names",
     "match_faces",
     "name_from_tags",
+    "name_voices",
     "rename",
     "terms_in",
     "terms_shown",
+    "with_attendees",
+    "with_speakers",
 ]

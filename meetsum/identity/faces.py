@@ -52,6 +52,8 @@ def match_faces(speech: Sequence[Speech], sight: Sight, may_split: bool = True) 
 
 def faces_of_speakers(speech: Sequence[Speech], sight: Sight) -> dict[str, str]:
     """Where the speakers are known already, return only which of them each seen person is."""
+    if not sight.faces and not sight.highlights:
+        return {}
     shares = _shares(list(pieces_of(speech, sight)))
     votes = sorted((share, person, speaker) for speaker, own in shares.items() for person, share in own.items())
     named = {name: name for name in {span.speaker for span in speech} & set(sight.names)}

@@ -1,7 +1,9 @@
 """A recording's sound as blocks of 16 kHz samples, on the recording's own clock."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import zip_longest
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +44,14 @@ def audio_blocks(
             block[:, int(start) : int(np.ceil(end))] = 0
         yield block
         advance((first + block.shape[1]) / SAMPLE_RATE, report.declared_s or 0)
+
+
+def length_of_sound(path: Path) -> float | None:
+    """Return the length that a file declares, infinite if it declares none; None if it has no sound."""
+    with suppress(InputError), open_recording(path) as container:
+        streams = [stream for stream in container.streams.audio if stream.codec_context]
+        return (_declared_s(container, streams) or inf) if streams else None
+    return None
 
 
 def to_mono(block: np.ndarray) -> np.ndarray:

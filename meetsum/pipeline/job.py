@@ -44,7 +44,7 @@ class Job:
 
 def check_file(path: Path) -> None:
     if path.is_dir():
-        raise InputError(f"{path}: this is a folder. Give the recording or the transcript in it.")
+        raise InputError(f"{path}: this is a folder. Give the video in it.")
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: this is not an ordinary file. Save it as one first.")
     try:

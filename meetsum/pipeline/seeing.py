@@ -30,11 +30,6 @@ def see(recording: Path | None, job: Job) -> Sight | None:
     """Return None if there is nothing to see. A picture that cannot be used never stops the minutes."""
     if not job.settings.video or not (recording or job.settings.cameras):
         return None
-    from meetsum.media import has_video
-
-    recording = recording if recording and has_video(recording) else None
-    if not recording and not job.settings.cameras:
-        return None
     from meetsum import vision
 
     try:

@@ -1,7 +1,7 @@
 """Give every word a speaker, and gather the words into turns."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -26,12 +26,15 @@ def make_turns(words: Sequence[Word], speech: Sequence[Speech]) -> list[Turn]:
     return turns
 
 
-def without_phantoms(turns: Sequence[Turn], speech: Sequence[Speech]) -> tuple[list[Turn], list[Speech]]:
-    """Drop the voices that said no word, and number the rest by their first."""
-    speakers = dict.fromkeys(turn.speaker for turn in turns)
+def without_phantoms(
+    turns: Sequence[Turn], speech: Sequence[Speech], named: Collection[str] = ()
+) -> tuple[list[Turn], list[Speech]]:
+    """Drop the voices that said no word, and number the rest by their first, but for those already named."""
+    speakers = dict.fromkeys(turn.speaker for turn in turns if turn.speaker and turn.speaker not in named)
     labels = {speaker: f"Speaker {number}" for number, speaker in enumerate(speakers, 1)}
+    labels |= {turn.speaker: turn.speaker for turn in turns if turn.speaker and turn.speaker in named}
     return (
-        [replace(turn, speaker=labels[turn.speaker]) for turn in turns],
+        [replace(turn, speaker=turn.speaker and labels[turn.speaker]) for turn in turns],
         [replace(span, speaker=labels[span.speaker]) for span in speech if span.speaker in labels],
     )
 

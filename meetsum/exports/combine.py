@@ -1,0 +1,131 @@
+"""Make one meeting of the parts that its files gave, on one clock."""
+
+import datetime
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from math import inf, isfinite
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from meetsum.errors import InputError
+from meetsum.meeting import ChatMessage, Speech, Turn
+from meetsum.parts import Part
+
+DAY_S = 24 * 3600
+EARLY_S = 6 * 3600  # chat may be older than the recording
+SAME_LENGTH_S = 5.0
+SAME_WORDS = 70
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    title: str | None = None
+    date: datetime.date | None = None
+    turns: tuple[Turn, ...] = ()
+    timed: bool = True
+    chat: tuple[ChatMessage, ...] = ()
+    attendees: tuple[str, ...] = ()
+    speech: tuple[Speech, ...] = ()
+    recordings: tuple[Path, ...] = ()  # of everyone, the best first
+    tracks: dict[Path, str] = field(default_factory=dict)  # one person's microphone -> their name
+    notes: tuple[str, ...] = ()
+
+
+def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path], float | None]) -> Export:
+    files = sorted(found, key=lambda path: -found[path].rank)
+    parts = [found[path] for path in files]
+    recordings = [part.recording for part in parts if part.recording and not part.speaker]
+    _check_one_meeting(source, found, recordings, length_of)
+    worded = _transcripts(source, found, files)
+    if not worded and not any(part.recording for part in parts):
+        reasons = (f"{path}: {found[path].alone}" for path in files if found[path].alone)
+        raise InputError(next(reasons, f"{source}: it holds no transcript or recording. Give the meeting's download."))
+    origin = _origin(parts, worded)
+    spoken = [
+        replace(turn, start=_elapsed(turn.start, part, origin), end=_elapsed(turn.end, part, origin))
+        for part in worded
+        for turn in part.turns
+    ]
+    turns = [replace(turn, id=f"t{n}") for n, turn in enumerate(sorted(spoken, key=lambda turn: turn.start), 1)]
+    return Export(
+        title=next((part.title for part in parts if part.title), None),
+        date=next((part.date for part in parts if part.date), None),
+        turns=tuple(turns),
+        timed=all(part.timed for part in worded),
+        chat=_chat(parts, origin),
+        attendees=tuple(dict.fromkeys(name for part in parts for name in part.attendees)),
+        speech=next((part.speech for part in parts if part.speech), ()),
+        recordings=tuple(recordings),
+        tracks={part.recording: part.speaker for part in parts if part.recording and part.speaker},
+        notes=tuple(dict.fromkeys(note for part in parts if part in worded or not part.turns for note in part.notes)),
+    )
+
+
+def _several(source: Path, one: Path, other: Path) -> InputError:
+    return InputError(
+        f"{source}: {one.name} and {other.name} seem to be of different meetings, or of different parts of one. "
+        "Give one file, or put each in a folder of its own."
+    )
+
+
+def _check_one_meeting(
+    source: Path, found: Mapping[Path, Part], recordings: list[Path], length_of: Callable[[Path], float | None]
+) -> None:
+    meetings = list({part.meeting: path for path, part in found.items() if part.meeting}.values())
+    if len(meetings) > 1:
+        raise _several(source, *meetings[:2])
+    lengths = sorted(
+        (length, path) for path in recordings if len(recordings) > 1 and isfinite(length := length_of(path) or inf)
+    )
+    is_named_as_one = len(meetings) == 1 and all(
+        part.meeting for part in found.values() if part.recording in recordings
+    )
+    if lengths and lengths[-1][0] - lengths[0][0] > SAME_LENGTH_S and not is_named_as_one:
+        raise _several(source, lengths[0][1], lengths[-1][1])
+
+
+def _transcripts(source: Path, found: Mapping[Path, Part], files: list[Path]) -> list[Part]:
+    """Return the best transcript, with any of its rank that goes on where it stops."""
+    worded = [path for path in files if found[path].turns]
+    best = [path for path in worded if found[path].rank == found[worded[0]].rank]
+    best.sort(key=lambda path: (found[path].turns[0].start, -len(found[path].turns)))
+    kept = best[:1]
+    for before, path in pairwise(best):
+        if found[path].meeting and found[path].turns[0].start >= found[kept[-1]].turns[-1].start:
+            kept.append(path)
+        elif fuzz.token_set_ratio(_opening(found[before]), _opening(found[path])) < SAME_WORDS:
+            raise _several(source, before, path)
+    return [found[path] for path in kept]
+
+
+def _opening(part: Part) -> str:
+    return " ".join(turn.text for turn in part.turns[:200])[:2000].casefold()
+
+
+def _origin(parts: Sequence[Part], worded: Sequence[Part]) -> float:
+    """Return the time of day at which the meeting's own clock starts; failing all else, that of its first words."""
+    stated = (part.started_at for part in parts if part.started_at is not None)
+    first_words = (part.turns[0].start for part in worded if part.is_time_of_day)
+    first_chat = (part.chat[0].start for part in parts if part.is_time_of_day and part.chat)
+    return next(stated, next(first_words, next(first_chat, 0.0)))
+
+
+def _elapsed(time: float, part: Part, origin: float) -> float:
+    return max(0.0, round((time - origin + EARLY_S) % DAY_S - EARLY_S if part.is_time_of_day else time, 3))
+
+
+def _chat(parts: Sequence[Part], origin: float) -> tuple[ChatMessage, ...]:
+    """One chat may be saved in several files, each with its own clock; yet someone may say "thanks" twice."""
+    messages, earlier = [], Counter[tuple[str | None, str]]()
+    for part in parts:
+        own: dict[tuple[str | None, str], int] = defaultdict(int)
+        for message in part.chat:
+            said = (message.speaker, " ".join(message.text.split()))
+            own[said] += 1
+            if own[said] > earlier[said]:
+                messages.append(replace(message, start=_elapsed(message.start, part, origin)))
+        earlier |= Counter(own)
+    return tuple(replace(message, id=f"c{n}") for n, message in enumerate(sorted(messages, key=lambda m: m.start), 1))

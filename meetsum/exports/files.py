@@ -1,0 +1,101 @@
+"""List the files of a folder, or unpack those of a zip for as long as they are needed."""
+
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path, PureWindowsPath
+
+from meetsum.errors import InputError
+
+MAX_FILES = 1000
+MAX_DEPTH = 4
+MAX_UNPACKED_GB = 50
+MAX_RATIO, FREE_MB = 100, 200  # a zip may expand so many times, or to this size
+OUR_OUTPUT = re.compile(r"minutes(?:-frame-\d+|\.edited[-\d]*)?\.(?:md|json|html|jpg)|transcript\.(?:json|vtt)")
+OUR_MARK = ".meetsum-digests"
+
+
+@contextmanager
+def files_of(source: Path) -> Iterator[tuple[Path | None, list[Path]]]:
+    """Yield the folder that holds the files, or None for a file on its own, and the files."""
+    if source.is_dir():
+        yield source, _listed(source, source)
+    elif _is_archive(source):
+        with tempfile.TemporaryDirectory(prefix="meetsum-") as scratch:
+            folder = Path(scratch, source.stem)  # its name may hold the title and the date
+            _unpack(source, folder)
+            try:
+                yield folder, _listed(folder, source)
+            except InputError as error:
+                raise InputError(str(error).replace(str(folder), str(source))) from error
+    else:
+        yield None, [source]
+
+
+def _listed(folder: Path, source: Path) -> list[Path]:
+    try:
+        files = list(islice(_walk(folder, 0), MAX_FILES + 1))
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}. Check its permissions.") from error
+    if len(files) > MAX_FILES:
+        raise InputError(f"{source}: it holds over {MAX_FILES} files. Give the folder of one meeting.")
+    return files
+
+
+def _walk(folder: Path, depth: int) -> Iterator[Path]:
+    has_output = (folder / OUR_MARK).exists()
+    ours = (folder / OUR_MARK).read_text(encoding="utf-8", errors="replace") if has_output else ""
+    for path in sorted(folder.iterdir()):
+        is_ours = has_output and OUR_OUTPUT.fullmatch(path.name) and (path.name in ours or ".edited" in path.name)
+        if is_ours or path.name.startswith((".", "~$", "__MACOSX")):
+            continue
+        if path.is_dir() and not path.is_symlink() and depth < MAX_DEPTH:
+            yield from _walk(path, depth + 1)
+        elif path.is_file() and path.stat().st_size:
+            yield path
+
+
+def _is_archive(path: Path) -> bool:
+    """A Word file is a zip too."""
+    with path.open("rb") as file:
+        if file.read(2) != b"PK":
+            return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return not {"[Content_Types].xml", "word/document.xml"} & set(archive.namelist())
+    except zipfile.BadZipFile as error:
+        if path.suffix.lower() != ".zip":
+            return False
+        raise InputError(f"{path}: this zip is damaged or cut short. Download it again.") from error
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    with zipfile.ZipFile(source) as archive:
+        members = archive.infolist()
+        for member in members:
+            name = PureWindowsPath(member.filename)  # it knows both kinds of separator
+            if name.anchor or ".." in name.parts:
+                raise InputError(
+                    f"{source}: {member.filename[:80]!r} in it would land outside its folder, so it is refused."
+                )
+            if member.flag_bits & 1:
+                raise InputError(f"{source}: this zip has a password. Unpack it first, and give the folder.")
+        size = sum(member.file_size for member in members)  # zipfile gives no more of a member than this claims
+        limit = min(MAX_UNPACKED_GB * 2**30, max(FREE_MB * 2**20, MAX_RATIO * source.stat().st_size))
+        if len(members) > MAX_FILES or size > limit:
+            raise InputError(
+                f"{source}: it would expand to {size / 2**20:,.0f} MB in {len(members)} files; its limit is "
+                f"{limit / 2**20:,.0f} MB in {MAX_FILES}. If you trust it, unpack it and give the folder."
+            )
+        if size > shutil.disk_usage(folder.parent).free:
+            raise InputError(f"{source}: {tempfile.gettempdir()} has no room to unpack it. Free some disk space.")
+        folder.mkdir()
+        try:
+            archive.extractall(folder)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError) as error:
+            raise InputError(f"{source}: it cannot be unpacked ({error}). Download it again.") from error

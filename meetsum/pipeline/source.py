@@ -1,0 +1,105 @@
+"""Ask the plugins what each file of a source is, and read the rest as plain recordings or transcripts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from meetsum import exports, transcripts
+from meetsum.errors import InputError
+from meetsum.hooks import hooks
+from meetsum.meeting import Meeting, participants_of
+from meetsum.parts import Part
+from meetsum.pipeline.job import check_file
+
+CAPTIONS = (".vtt", ".srt")
+PLAIN_CAPTIONS, PLAIN_TEXT = -100, -200  # ranks below any plugin's
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    meeting: Meeting  # without turns, if they are yet to be heard
+    export: exports.Export
+    sound: Path | None = None  # of everyone
+    picture: Path | None = None
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Source]:
+    if not path.is_dir():
+        check_file(path)
+    with exports.files_of(path) as (folder, files):
+        claimed = {file: part for file in files if (part := hooks().read_source(path=file)) is not None}
+        if folder is None and not claimed and transcripts.is_transcript(path):
+            yield Source(path, transcripts.read_transcript(path), exports.Export())
+            return
+        rest = [file for file in files if file not in claimed]
+        parts = claimed | (_plain_parts(rest, claimed) if folder else {file: Part(recording=file) for file in rest})
+        export = exports.combine(path, parts, _length_of)
+        named_after = path if folder else files[0]
+        title = export.title or transcripts.title_from_name(named_after.resolve() if folder else named_after)
+        meeting = Meeting(
+            title=title,
+            date=export.date
+            or next(filter(None, map(transcripts.date_in_name, [named_after.absolute(), *parts])), None),
+            duration=max((turn.end for turn in export.turns), default=0.0),
+            language=transcripts.language_of(export.turns) if export.turns else None,
+            participants=participants_of(export.turns),
+            turns=export.turns,
+            chat=export.chat,
+            timed=export.timed,
+            notes=export.notes,
+        )
+        source = _with_media(Source(path, meeting, export))
+        played = source.picture or source.sound
+        name = played.relative_to(path).as_posix() if played and path.is_dir() else None
+        yield replace(source, meeting=replace(source.meeting, recording=name))
+
+
+def _plain_parts(files: list[Path], claimed: dict[Path, Part]) -> dict[Path, Part]:
+    """In a folder, what cannot be read is passed over, unless it looks like the only transcript."""
+    texts = [file for file in files if transcripts.is_transcript(file)]
+    parts = {file: Part(recording=file) for file in files if file not in texts and _length_of(file)}
+    if any(part.turns for part in claimed.values()):
+        return parts
+    has_media = bool(parts) or any(part.recording for part in claimed.values())
+    faults = []
+    for file in texts:
+        is_captions = file.suffix.lower() in CAPTIONS
+        try:  # beside a recording, text with names and colons is likelier an agenda
+            meeting = transcripts.read_transcript(file) if is_captions or not has_media else None
+        except InputError as error:
+            faults += [error] * is_captions
+            continue
+        if meeting:
+            rank = PLAIN_CAPTIONS if is_captions else PLAIN_TEXT
+            shared = {name: getattr(meeting, name) for name in ("title", "date", "turns", "chat", "timed", "notes")}
+            parts[file] = Part(**shared, rank=rank + bool(meeting.participants))
+    if faults and not any(part.turns for part in parts.values()):
+        raise faults[0]
+    return parts
+
+
+def _with_media(source: Source) -> Source:
+    recordings = source.export.recordings
+    if not recordings:
+        return source
+    from meetsum.media import has_video
+
+    usable = [path for path in recordings if _length_of(path)]
+    if not usable and (source.meeting.turns or source.export.tracks):
+        note = f"{recordings[0].name} cannot be read, and was not used."
+        return replace(source, meeting=replace(source.meeting, notes=(*source.meeting.notes, note)))
+    picture = next(filter(has_video, usable), None)
+    return replace(
+        source,
+        sound=max(usable, key=lambda path: min(_length_of(path) or 0, 1e6) // 10, default=recordings[0]),
+        picture=picture,
+    )
+
+
+def _length_of(path: Path) -> float | None:
+    from meetsum.media import length_of_sound
+
+    return length_of_sound(path)
