@@ -13,7 +13,8 @@ from meetsum.text import read_text
 
 if TYPE_CHECKING:
     from meetsum.client import Client, secret
-    from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of
+    from meetsum.render.folder import check_folder, write_files
+    from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of, sender_address
     from meetsum.render.outline import Outline, outline_of
     from meetsum.transcripts.captions import parse_captions
     from meetsum.transcripts.cues import Cue, join_sentences, speaking_time_s, turns_of
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 
 _LATE = {
     "client": ("Client", "secret"),
-    "render.mail": ("Paragraph", "letter_mail", "paragraphs_of"),
+    "render.folder": ("check_folder", "write_files"),
+    "render.mail": ("Paragraph", "letter_mail", "paragraphs_of", "sender_address"),
     "render.outline": ("Outline", "outline_of"),
     "transcripts.captions": ("parse_captions",),
     "transcripts.cues": ("Cue", "join_sentences", "speaking_time_s", "turns_of"),
@@ -37,9 +39,9 @@ _LATE = {
 __all__ = [
     "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "OutputError",
     "Paragraph", "Part", "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain",
-    "Verdict", "Webhook", "date_in_name", "document_lines", "hookimpl", "is_transcript", "join_sentences",
-    "letter_mail", "outline_of", "paragraphs_of", "parse_captions", "parse_plain", "read_text", "secret",
-    "speaking_time_s", "text_lines", "turns_of",
+    "Verdict", "Webhook", "check_folder", "date_in_name", "document_lines", "hookimpl", "is_transcript",
+    "join_sentences", "letter_mail", "outline_of", "paragraphs_of", "parse_captions", "parse_plain", "read_text",
+    "secret", "sender_address", "speaking_time_s", "text_lines", "turns_of", "write_files",
 ]  # fmt: skip
 
 

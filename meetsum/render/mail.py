@@ -46,10 +46,8 @@ def paragraphs_of(minutes: Minutes) -> list[Paragraph]:
 
 
 def letter_mail(letter: Letter, sender: str) -> EmailMessage:
-    """Write plain text and HTML to the letter's recipients. The sender is an address, or `Name <address>`."""
-    name, address = parseaddr(sender)
-    if not (author := _address(address, name)):
-        raise SettingsError(f"{sender!r} cannot send mail. Give one address, such as minutes@example.org.")
+    """Write plain text and HTML to the letter's recipients."""
+    author = sender_address(sender)
     paragraphs = paragraphs_of(letter.minutes)
     subject = f"{'Draft minutes' if letter.is_draft else 'Minutes'}: {paragraphs[0].text}"
     if letter.is_draft:
@@ -69,6 +67,14 @@ def letter_mail(letter: Letter, sender: str) -> EmailMessage:
         jpeg, cid = base64.b64decode(picture.jpeg), f"<{picture.file}@meetsum>"
         page.add_related(jpeg, "image", "jpeg", cid=cid, filename=picture.file, disposition="inline")
     return mail
+
+
+def sender_address(sender: str) -> Address:
+    """Read an address, or `Name <address>`."""
+    name, address = parseaddr(sender)
+    if not (author := _address(address, name)):
+        raise SettingsError(f"{sender!r} cannot send mail. Give one address, such as minutes@example.org.")
+    return author
 
 
 def _recipients(letter: Letter) -> list[Address]:
