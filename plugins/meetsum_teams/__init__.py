@@ -1,8 +1,9 @@
 """Teams: its exports, and its service."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from meetsum.plugin import Part, Platform, hookimpl
+from meetsum.plugin import Letter, Part, Platform, hookimpl
 
 
 @hookimpl
@@ -17,3 +18,12 @@ def platform() -> Platform:
     from meetsum_teams.service import Teams
 
     return Teams()
+
+
+@hookimpl
+def deliver(destination: str) -> Callable[[Letter], None] | None:
+    if destination != "graph-mail":
+        return None
+    from meetsum_teams.service.mail import mail_sender
+
+    return mail_sender()
