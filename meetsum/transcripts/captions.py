@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from meetsum.errors import InputError
@@ -15,6 +16,7 @@ _TIMING = re.compile(rf"({_TIME}) ?(?:-{{1,2}}>|[–—]>|→) ?({_TIME})(?: .*)
 _BROKEN_TIMING = re.compile(r"\d+:\S{0,20} ?-->.*")
 _CUT_TIMING = re.compile(r"\d\d?:[\d:.,> -]*")
 _IDENTIFIER = re.compile(r"\d+|[\da-f-]{8,}(?:/[\d-]*)?")
+_PIECE = re.compile(r"([\da-f-]{36}/\d+)-\d+", re.IGNORECASE)  # Teams numbers the pieces of an utterance
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?: |$)")
 _VOICE = re.compile(r"<v(?:\.[^ <>]{1,80})?(?: ([^<>]{0,200}))?>")
 _WORD_TIME = re.compile(r"<\d[\d:.]{4,12}>")
@@ -38,16 +40,18 @@ def parse_captions(lines: Sequence[str]) -> Parsed:
     cut_short = len(lines) > 1 and bool(_CUT_TIMING.fullmatch(lines[-1])) and not _TIMING.fullmatch(lines[-2])
     if cut_short:
         lines.pop()
-    spans, bodies = _blocks(lines)
+    spans, utterances, bodies = _blocks(lines)
     if any(map(_WORD_TIME.search, lines)):
         # Automatic captions roll: each cue shows the line before it again.
         bodies = [body[1:] if body[:1] == before[-1:] else body for before, body in pairwise([[], *bodies])]
-    cues = [cue for span, body in zip(spans, _named(bodies), strict=True) for cue in _share_time(span, body)]
+    cues = [cue for block in zip(spans, utterances, _named(bodies), strict=True) for cue in _share_time(*block)]
+    if not any("<v >" in line or "<v>" in line for line in lines):  # an empty voice is somebody unknown
+        cues = _carry_speakers(cues)
     notes = ("The transcript file is cut short, so the end of the meeting may be missing.",) if cut_short else ()
-    return Parsed(join_sentences(_carry_speakers(cues)), notes=notes)
+    return Parsed(join_sentences(cues), notes=notes)
 
 
-def _blocks(lines: Sequence[str]) -> tuple[list[Span], list[list[Line]]]:
+def _blocks(lines: Sequence[str]) -> tuple[list[Span], list[str | None], list[list[Line]]]:
     timings = {}
     for place, line in enumerate(lines):
         if match := _TIMING.fullmatch(line):
@@ -60,7 +64,8 @@ def _blocks(lines: Sequence[str]) -> tuple[list[Span], list[list[Line]]]:
         start, end = (_seconds(time, unpadded) for time in timings[place])
         spans.append(Span(start, max(start, end)))
         bodies.append(list(_voices(_spoken(lines[place + 1 : following], is_last=following == len(lines)))))
-    return spans, bodies
+    pieces = (_PIECE.fullmatch(lines[max(0, place - 1)]) for place in timings)
+    return spans, [piece[1] if piece else None for piece in pieces], bodies
 
 
 def _seconds(time: str, unpadded: bool) -> float:
@@ -114,7 +119,7 @@ def _named(bodies: list[list[Line]]) -> list[list[Line]]:
     return [[*body[:1], *map(second_speaker, body[1:])] for body in bodies]
 
 
-def _share_time(span: Span, body: list[Line]) -> Iterator[Cue]:
+def _share_time(span: Span, utterance: str | None, body: list[Line]) -> Iterator[Cue]:
     parts: list[tuple[str | None, list[str]]] = []
     for speaker, words in body:
         if not parts or speaker not in (None, parts[-1][0]):
@@ -125,7 +130,7 @@ def _share_time(span: Span, body: list[Line]) -> Iterator[Cue]:
     for speaker, text in texts:
         if text:
             end = start + span.duration * len(text) / letters
-            yield Cue(start, end, speaker, text)
+            yield Cue(start, end, speaker, text, utterance)
             start = end
 
 
@@ -140,6 +145,6 @@ def _carry_speakers(cues: list[Cue]) -> list[Cue]:
             before = carried[-1]
             runs_on = not ends_sentence(before.text) and cue.text[0].islower() and cue.start - before.end <= MAX_PAUSE_S
             if on_change_only or runs_on:
-                cue = Cue(cue.start, cue.end, before.speaker, cue.text)
+                cue = replace(cue, speaker=before.speaker)
         carried.append(cue)
     return carried

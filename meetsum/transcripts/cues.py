@@ -23,6 +23,7 @@ _CUTS = [
 class Cue(Span):
     speaker: str | None
     text: str
+    utterance: str | None = None  # shared by cues that the file marks as pieces of one
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,10 @@ def join_sentences(cues: Iterable[Cue]) -> list[Cue]:
             before = joined[place]
             max_pause_s = MAX_PAUSE_S if place == len(joined) - 1 else MAX_PAUSE_IF_INTERRUPTED_S
             fits = cue.end - before.start <= MAX_TURN_S and speaking_time_s(before.text) < 2 * MAX_TURN_S
-            if fits and cue.start - before.end <= max_pause_s and not ends_sentence(before.text):
-                joined[place] = replace(before, end=max(before.end, cue.end), text=f"{before.text} {cue.text}")
+            follows = cue.start - before.end <= max_pause_s or (cue.utterance and cue.utterance == before.utterance)
+            if fits and follows and not ends_sentence(before.text):
+                end, text = max(before.end, cue.end), f"{before.text} {cue.text}"
+                joined[place] = replace(cue, start=before.start, end=end, text=text)
                 continue
         latest[cue.speaker] = len(joined)
         joined.append(cue)
