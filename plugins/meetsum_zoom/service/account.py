@@ -38,9 +38,9 @@ class Zoom:
 
     def download(self, meeting: RemoteMeeting, folder: Path) -> None:
         from meetsum_zoom.service.choice import choose_files
+        from meetsum_zoom.service.stretches import save
 
-        for name, file in choose_files(self._api.recording(meeting)).items():
-            self._api.download(file, folder / name)
+        save(choose_files(self._api.recording(meeting)), folder, self._api.download)
 
     def verify_webhook(self, request: Webhook) -> Verdict:
         from meetsum_zoom.service.webhooks import verify

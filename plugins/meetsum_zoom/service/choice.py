@@ -28,11 +28,11 @@ _ENDINGS = {
     "CHAT": "newChat.txt",
     "TIMELINE": ".json",
 }
-_MEDIA, _WORDS = ("MP4", "M4A"), ("TRANSCRIPT", "CC")
+_MEDIA, WORDS = ("MP4", "M4A"), ("TRANSCRIPT", "CC")
 
 
-def choose_files(recording: Recording) -> dict[str, File]:
-    """Map names to files, or raise `NotNow` while more may come. No text from Zoom is part of a name."""
+def choose_files(recording: Recording) -> dict[datetime, list[File]]:
+    """Give the files of each stretch by its start, or raise `NotNow` while more may come."""
     listed = [
         file
         for file in recording.recording_files
@@ -40,13 +40,11 @@ def choose_files(recording: Recording) -> dict[str, File]:
     ]
     ready = [file for file in listed if file.is_ready and file.file_type and file.file_size != 0]
     _wait_for_more(recording, listed, ready)
-    chosen = {}
-    for start, files in _parts(recording, ready).items():
-        for kinds in (_MEDIA, _WORDS, ("CHAT",), ("TIMELINE",)):
-            if file := min((file for file in files if file.file_type in kinds), key=_rank, default=None):
-                view = _VIEWS.get(file.recording_type, "") if file.file_type == "MP4" else ""
-                chosen[f"GMT{start.astimezone(UTC):%Y%m%d-%H%M%S}_Recording{view}{_ENDINGS[file.file_type]}"] = file
-    return chosen
+    return {start: _best(files) for start, files in _stretches(recording, ready).items()}
+
+
+def ending_of(file: File) -> str:
+    return (_VIEWS.get(file.recording_type, "") if file.file_type == "MP4" else "") + _ENDINGS[file.file_type]
 
 
 def transcript_wait() -> timedelta:
@@ -59,28 +57,33 @@ def transcript_wait() -> timedelta:
 def _wait_for_more(recording: Recording, listed: list[File], ready: list[File]) -> None:
     planned_end = recording.start_time + timedelta(minutes=recording.duration)
     age = datetime.now(UTC) - max((file.recording_end for file in listed if file.recording_end), default=planned_end)
-    has_speech = any(file.file_type in _MEDIA + _WORDS for file in ready)
+    has_speech = any(file.file_type in _MEDIA + WORDS for file in ready)
     is_processing = any(not file.is_ready and file.file_type != "TRANSCRIPT" for file in listed)
     if (is_processing or not has_speech) and age < PROCESSING_LIMIT:
         raise NotNow("Zoom: it is still processing the recording. Try again later.", POLL_S)
     if not has_speech:
         raise ServiceError("Zoom: the recording has no video, sound or transcript. Look at it on Zoom's website.")
     left_s = (transcript_wait() - age).total_seconds()
-    lacking = [part for part in _parts(recording, ready).values() if all(f.file_type != "TRANSCRIPT" for f in part)]
+    lacking = [part for part in _stretches(recording, ready).values() if all(f.file_type != "TRANSCRIPT" for f in part)]
     if lacking and left_s > 0:
         message = f"Zoom: it has made no transcript yet. In {left_s / 60:.0f} min the minutes go ahead without one."
         raise NotNow(message, min(left_s, POLL_S))
 
 
-def _parts(recording: Recording, files: list[File]) -> dict[datetime, list[File]]:
+def _stretches(recording: Recording, files: list[File]) -> dict[datetime, list[File]]:
     """A recording that was stopped and started again has a set of files for each stretch."""
-    leading = next(filter(None, ([f for f in files if f.file_type == kind] for kind in _MEDIA + _WORDS)))
+    leading = next(filter(None, ([f for f in files if f.file_type == kind] for kind in _MEDIA + WORDS)))
     starts = sorted({file.recording_start or recording.start_time for file in leading})
     parts: dict[datetime, list[File]] = {}
     for file in files:
         own = file.recording_start or recording.start_time
         parts.setdefault(min((abs(start - own), start) for start in starts)[1], []).append(file)
     return parts
+
+
+def _best(files: list[File]) -> list[File]:
+    rivals = ([file for file in files if file.file_type in kinds] for kinds in (_MEDIA, WORDS, ["CHAT"], ["TIMELINE"]))
+    return [min(each, key=_rank) for each in rivals if each]
 
 
 def _rank(file: File) -> tuple[int, int]:
