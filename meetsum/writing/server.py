@@ -1,15 +1,12 @@
 """A writer that asks an OpenAI-compatible server, such as Ollama, llama.cpp or vLLM."""
 
 import hashlib
-import ipaddress
 import math
 import os
 import re
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
 from multiprocessing import TimeoutError as StillWaiting
 from multiprocessing.pool import ThreadPool
@@ -17,6 +14,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from meetsum.client import PASSING, is_loopback, open_http, retry_after_s
 from meetsum.errors import ModelError, SettingsError
 from meetsum.progress import Advance, ignore
 from meetsum.writing.instructions import (
@@ -39,7 +37,6 @@ MAX_WAIT_S = 120.0
 CONNECT_TIMEOUT_S = 10.0
 ANSWER_TIMEOUT_S = 300.0  # a server may first have to load its model
 USUAL_CONTEXT = 4096  # Ollama's smallest default; past it, Ollama cuts a prompt without saying so
-_PASSING = {408, 429, 500, 502, 503, 504}
 _OVERFLOW = re.compile(r"context[ _](size|length|window)|maximum model length", re.IGNORECASE)
 # Worth having, but not every server takes them.
 _EXTRAS: dict[str, dict[str, Any]] = {
@@ -174,14 +171,13 @@ class _Connection:
         url = httpx.URL(api)
         self.name, self._key, self._closed = f"{url.scheme}://{url.netloc.decode()}", key, threading.Event()
         try:
-            self._client = httpx.Client(
+            self._client = open_http(
+                is_loopback(url.host),
                 headers={"Authorization": f"Bearer {key}"} if key else {},
                 timeout=httpx.Timeout(ANSWER_TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
-                transport=httpx.HTTPTransport() if _is_local(url.host) else None,  # with one, no proxy is used
             )
-        except (ImportError, OSError, ValueError, httpx.InvalidURL):
-            advice = "Check HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
-            raise self.error("the proxy or certificates set in the environment cannot be used", advice) from None
+        except SettingsError as error:
+            raise ModelError(f"{self.name}: {error}") from None
 
     def __enter__(self) -> "_Connection":
         return self
@@ -203,10 +199,10 @@ class _Connection:
                 response = self._client.request("GET" if body is None else "POST", url, json=body)
                 return self._read(response)
             except _Refusal as refusal:
-                if refusal.status not in _PASSING:
+                if refusal.status not in PASSING:
                     raise
                 failure: ModelError = refusal
-                wait_s = max(wait_s, _retry_after_s(response))
+                wait_s = max(wait_s, retry_after_s(response))
             except httpx.ReadTimeout:
                 failure = self.error(f"no answer within {ANSWER_TIMEOUT_S:g} s", "Serve a smaller model.")
                 tries = min(tries, 2)
@@ -248,14 +244,6 @@ def _api_address(url: str) -> str:
     return str(address.copy_with(path=path or "/v1", query=None, fragment=None))
 
 
-def _is_local(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified
-
-
 def _by(records: Any, key: str) -> dict[str, dict[str, Any]]:
     listed = records if isinstance(records, list) else []
     return {str(record[key]): record for record in listed if isinstance(record, dict) and key in record}
@@ -265,13 +253,6 @@ def _complaint(response: httpx.Response) -> str:
     with suppress(ValueError, LookupError, TypeError):
         return str(response.json()["error"]["message"])
     return response.text
-
-
-def _retry_after_s(response: httpx.Response) -> float:
-    value = response.headers.get("Retry-After", "")
-    with suppress(ValueError, OverflowError):
-        return mktime_tz(date) - time.time() if (date := parsedate_tz(value)) else float(value)
-    return 0.0
 
 
 def _probability_of_yes(choice: dict[str, Any]) -> float | None:
