@@ -54,8 +54,7 @@ def simulate(seed: int, people: int, minutes: float, folder: Path, whole_utteran
     With `whole_utterances` no short replies are cut from sentences, so every word is known and an .stm is written.
     """
     rng = np.random.default_rng(seed)
-    voices = {voice.name: _read_voice(voice) for voice in choose_voices(seed, people, rng)}
-    script = _converse(voices, minutes * 60, whole_utterances, rng)
+    script = conversation(seed, people, minutes, whole_utterances, rng)
     path = folder / f"seed{seed:04}_{people}people.flac"
     folder.mkdir(parents=True, exist_ok=True)
     soundfile.write(path, _mix(script, minutes * 60, rng), SAMPLE_RATE, subtype="PCM_16")
@@ -64,6 +63,13 @@ def simulate(seed: int, people: int, minutes: float, folder: Path, whole_utteran
     if whole_utterances:
         write_stm(script, path.with_suffix(".stm"))
     return path
+
+
+def conversation(
+    seed: int, people: int, minutes: float, whole_utterances: bool, rng: np.random.Generator
+) -> list[Placed]:
+    voices = {voice.name: _read_voice(voice) for voice in choose_voices(seed, people, rng)}
+    return _converse(voices, minutes * 60, whole_utterances, rng)
 
 
 def choose_voices(seed: int, people: int, rng: np.random.Generator) -> list[Path]:

@@ -121,10 +121,11 @@ def in_stereo(script: list[Placed], rng: np.random.Generator) -> np.ndarray:
 
 
 def write_aac(channels: np.ndarray, path: Path) -> None:
-    frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout="stereo")
+    layout = "stereo" if len(channels) == 2 else "mono"
+    frame = av.AudioFrame.from_ndarray(channels, format="fltp", layout=layout)
     frame.sample_rate, frame.pts = SAMPLE_RATE, 0
     with av.open(path, "w") as container:
-        stream = container.add_stream("aac", rate=SAMPLE_RATE, layout="stereo")
+        stream = container.add_stream("aac", rate=SAMPLE_RATE, layout=layout)
         stream.bit_rate = 64_000
         container.mux(stream.encode(frame) + stream.encode(None))
 

@@ -1,0 +1,77 @@
+import shutil
+import zipfile
+
+import pytest
+
+import meetsum
+from meetsum.errors import InputError
+
+VTT = "WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v Ana>We hold the release until Thursday.\n"
+OTHER = "WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v Bo>Our garden needs more compost.\n"
+
+
+def zipped(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_a_zip_reads_as_its_folder_does_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    members = {
+        "a/call.vtt": VTT,
+        "__MACOSX/a/._call.vtt": b"\0\5\x16\7",
+        "a/logo.png": b"\x89PNG\0\0\0",
+        "a/todo.txt": "milk",
+    }
+    meeting = meetsum.transcribe(zipped(tmp_path / "Release 2026-03-02.zip", members))
+    assert [(turn.speaker, turn.start) for turn in meeting.turns] == [("Ana", 1)]
+    assert str(meeting.date) == "2026-03-02"
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("name", ["../call.vtt", "a/../../call.vtt", "/call.vtt", "C:\\call.vtt", "..\\call.vtt"])
+def test_a_zip_that_escapes_its_folder_is_refused(tmp_path, name):
+    with pytest.raises(InputError, match=r"export\.zip: .* outside its folder"):
+        meetsum.transcribe(zipped(tmp_path / "export.zip", {name: VTT}))
+
+
+def test_a_zip_that_expands_too_far_is_refused(tmp_path):
+    with pytest.raises(InputError, match="would expand to 201 MB"):
+        meetsum.transcribe(zipped(tmp_path / "export.zip", {"call.vtt": bytes(201 * 2**20)}))
+
+
+def test_a_fault_inside_a_zip_names_the_zip_and_the_file(tmp_path):
+    with pytest.raises(InputError, match=r"export\.zip.call\.vtt: This is an HTML page"):
+        meetsum.transcribe(zipped(tmp_path / "export.zip", {"call.vtt": "<html><body>Sign in</body></html>"}))
+
+
+def test_a_cut_zip_is_refused(tmp_path):
+    path = zipped(tmp_path / "export.zip", {"call.vtt": VTT})
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(InputError, match="damaged or cut short"):
+        meetsum.transcribe(path)
+
+
+def test_two_meetings_in_one_folder_are_refused_but_one_saved_twice_is_not(tmp_path):
+    for name in ("call.vtt", "call (1).vtt"):
+        (tmp_path / name).write_text(VTT, encoding="utf-8")
+    assert len(meetsum.transcribe(tmp_path).turns) == 1
+    (tmp_path / "garden.vtt").write_text(OTHER, encoding="utf-8")
+    with pytest.raises(InputError, match="different meetings"):
+        meetsum.transcribe(tmp_path)
+
+
+def test_our_own_output_in_the_folder_is_no_input(tmp_path):
+    (tmp_path / "call.vtt").write_text(OTHER, encoding="utf-8")
+    meetsum.save(meetsum.transcribe(tmp_path), tmp_path / "out")
+    (tmp_path / "call.vtt").write_text(VTT, encoding="utf-8")
+    assert meetsum.transcribe(tmp_path).turns[0].speaker == "Ana"
+
+
+def test_a_folder_without_a_meeting_says_so(tmp_path, sample):
+    shutil.copy(sample / "library.agenda.txt", tmp_path)
+    with pytest.raises(InputError, match="holds no transcript or recording"):
+        meetsum.transcribe(tmp_path)
