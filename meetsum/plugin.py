@@ -12,7 +12,7 @@ from meetsum.remote import Finding, Letter, Platform, RemoteMeeting, Verdict, We
 from meetsum.text import read_text
 
 if TYPE_CHECKING:
-    from meetsum.client import Client, secret
+    from meetsum.client import Client, is_loopback, secret
     from meetsum.render.folder import check_folder, write_files
     from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of, sender_address
     from meetsum.render.outline import Outline, outline_of
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from meetsum.transcripts.reader import is_transcript, text_lines
 
 _LATE = {
-    "client": ("Client", "secret"),
+    "client": ("Client", "is_loopback", "secret"),
     "render.folder": ("check_folder", "write_files"),
     "render.mail": ("Paragraph", "letter_mail", "paragraphs_of", "sender_address"),
     "render.outline": ("Outline", "outline_of"),
@@ -39,7 +39,7 @@ _LATE = {
 __all__ = [
     "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "OutputError",
     "Paragraph", "Part", "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain",
-    "Verdict", "Webhook", "check_folder", "date_in_name", "document_lines", "hookimpl", "is_transcript",
+    "Verdict", "Webhook", "check_folder", "date_in_name", "document_lines", "hookimpl", "is_loopback", "is_transcript",
     "join_sentences", "letter_mail", "outline_of", "paragraphs_of", "parse_captions", "parse_plain", "read_text",
     "secret", "sender_address", "speaking_time_s", "text_lines", "turns_of", "write_files",
 ]  # fmt: skip

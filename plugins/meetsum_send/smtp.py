@@ -1,6 +1,5 @@
 """Send minutes through a mail server, step by step, so that a failure tells whether they can have arrived."""
 
-import ipaddress
 import logging
 import os
 import smtplib
@@ -9,7 +8,17 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
-from meetsum.plugin import Letter, NotNow, ServiceError, SettingsError, Uncertain, letter_mail, secret, sender_address
+from meetsum.plugin import (
+    Letter,
+    NotNow,
+    ServiceError,
+    SettingsError,
+    Uncertain,
+    is_loopback,
+    letter_mail,
+    secret,
+    sender_address,
+)
 
 TLS_PORT = 465  # any other starts in the clear, and turns to TLS by STARTTLS
 TIMEOUT_S = 60
@@ -62,7 +71,7 @@ class _Server:
     def _sign_in(self, smtp: smtplib.SMTP) -> None:
         smtp.ehlo_or_helo_if_needed()
         # A relay on this machine often has a self-signed certificate, and without a password needs none.
-        if self.port != TLS_PORT and (not _is_loopback(self.host) or (self.login and smtp.has_extn("starttls"))):
+        if self.port != TLS_PORT and (not is_loopback(self.host) or (self.login and smtp.has_extn("starttls"))):
             if not smtp.has_extn("starttls"):
                 raise ServiceError(f"{self.host}: Port {self.port} offers no TLS. Set SMTP_PORT to one that does.")
             smtp.starttls(context=ssl.create_default_context())
@@ -116,10 +125,3 @@ def _hang_up(smtp: smtplib.SMTP) -> None:
     with suppress(OSError):  # the outcome is known by now
         smtp.quit()
     smtp.close()
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"

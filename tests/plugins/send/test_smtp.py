@@ -68,7 +68,7 @@ def serve(port):
 @pytest.fixture
 def certify(monkeypatch, tmp_path):
     """Treat the local server as a distant one that wants a password, and return what makes its TLS context."""
-    monkeypatch.setattr(smtp, "_is_loopback", lambda host: False)
+    monkeypatch.setattr(smtp, "is_loopback", lambda host: False)
     monkeypatch.setenv("SMTP_USER", "minutes")
     monkeypatch.setenv("SMTP_PASSWORD", "sesame")
     authority = trustme.CA()
@@ -124,7 +124,7 @@ def test_a_server_without_verified_tls_gets_neither_password_nor_mail(serve, cer
 
 def test_only_this_machine_counts_as_loopback():
     hosts = ["localhost", "127.0.0.1", "::1", "localhost.example.org", "127.0.0.1.example.org", "192.0.2.1"]
-    assert [host for host in hosts if smtp._is_loopback(host)] == hosts[:3]
+    assert [host for host in hosts if smtp.is_loopback(host)] == hosts[:3]
 
 
 def test_a_wrong_password_is_named_but_not_shown(serve, certify, letter, monkeypatch):
