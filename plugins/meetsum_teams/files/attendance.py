@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterator
 
 from meetsum.plugin import Part, text_lines
 from meetsum_teams.files.names import date_in
@@ -24,8 +25,8 @@ def read_attendance(text: str) -> Part | None:
     if delimiter is None:
         return None
     rows = _rows(text, delimiter)
-    names = (" ".join(_ADDRESS.sub("", row[0][:200]).split()) for row in rows if _is_person(row))
-    summary = [row for row in rows if len(row) == 2]
+    names = (" ".join(_ADDRESS.sub("", name[:200]).split()) for name in _names(rows))
+    summary = [filled for row in rows if len(filled := list(filter(None, row))) == 2]
     titles = [value for key, value in summary if key.casefold() == "meeting title"] or [
         value for _, value in summary[:1] if not value.isdigit() and not _MOMENT.fullmatch(value)
     ]
@@ -39,7 +40,6 @@ def read_attendance(text: str) -> Part | None:
 
 
 def _rows(text: str, delimiter: str) -> list[Row]:
-    """Return the cells that are filled, and the first even if it is not."""
     try:
         rows = [
             [" ".join(filter(None, text_lines(cell))) for cell in row]
@@ -47,15 +47,25 @@ def _rows(text: str, delimiter: str) -> list[Row]:
         ]
     except csv.Error:
         return []
-    return [[row[0], *filter(None, row[1:])] for row in rows if any(row)]
+    return list(filter(any, rows))
+
+
+def _names(rows: list[Row]) -> Iterator[str]:
+    column = 0
+    for row in rows:
+        if not _is_person(row):
+            column = next((place for place, cell in enumerate(row) if cell.casefold() in ("name", "full name")), 0)
+        elif column < len(row) and not _MOMENT.fullmatch(row[column]):
+            yield row[column]
 
 
 def _is_person(row: Row) -> bool:
-    return len(row) >= 3 and any(map(_MOMENT.fullmatch, row[1:4]))
+    return sum(map(bool, row)) >= 3 and any(map(_MOMENT.fullmatch, row))
 
 
 def _is_report(rows: list[Row]) -> bool:
-    if any(len(row) >= 3 and any(map(_COLUMN.fullmatch, row[1:3])) for row in rows):
+    rows = [list(filter(None, row)) for row in rows]
+    if any(len(row) >= 3 and any(map(_COLUMN.fullmatch, row)) for row in rows):
         return True
     sections = [match[1] for row in rows if len(row) == 1 and (match := _SECTION.fullmatch(row[0]))]
     events = [row for row in rows[1:] if len(row) == 3 and _MOMENT.fullmatch(row[2]) and row[1][-1].isalpha()]

@@ -172,6 +172,7 @@ def test_attendance_gives_names_alone_and_a_date_if_it_is_certain(part_of, start
     "report",
     [
         "Full Name\tUser Action\tTimestamp\nAna\tJoined\t{0}\nAna\tLeft\t{0}\nBo\tJoined\t{0}",
+        "Timestamp\tUser Action\tFull Name\n{0}\tJoined\tAna\n{0}\tJoined\tBo",
         "Nombre completo\tAcción\tMarca de tiempo\nAna\tUnido\t{0}\nAna\tAbandonó\t{0}\nBo\tUnido\t{0}",
         "1. Zusammenfassung;;\nTitel;Plan;\n;;\n2. Teilnehmer;;\nName;Beitritt;Ende\nAna;{0};{0}\nBo;{0};{0}",
         'Meeting Summary\nMeeting Title,Plan\n\nFull Name,Join Time,Leave Time\nAna,"{0}","{0}"\nBo,"{0}","{0}"',
