@@ -1,4 +1,4 @@
-"""Choose the files of a recording that the minutes use, and name them as Zoom's own download page does."""
+"""Choose the files of a recording that the minutes use, once they are all there."""
 
 import os
 from datetime import UTC, datetime, timedelta
@@ -9,7 +9,7 @@ from meetsum_zoom.service.records import File, Recording
 WAIT_VARIABLE = "MEETSUM_ZOOM_TRANSCRIPT_WAIT"
 TRANSCRIPT_WAIT_MIN = 120
 PROCESSING_LIMIT = timedelta(days=2)
-POLL_S = 300.0
+MIN_POLL_S, MAX_POLL_S = 300.0, 3600.0
 # Best first: slides matter most, then everybody's face. Burnt-in captions hide name tags.
 _VIEWS = {
     "shared_screen_with_gallery_view": "_gallery",
@@ -49,25 +49,26 @@ def ending_of(file: File) -> str:
 
 def transcript_wait() -> timedelta:
     minutes = os.environ.get(WAIT_VARIABLE, "").strip() or str(TRANSCRIPT_WAIT_MIN)
-    if not (minutes.isdecimal() and len(minutes) < 5):
-        raise SettingsError(f"{WAIT_VARIABLE}: give whole minutes, from 0 to 9999.")
+    if not (minutes.isdecimal() and len(minutes) < 5 and int(minutes) <= 1440):
+        raise SettingsError(f"{WAIT_VARIABLE}: give whole minutes, from 0 to 1440.")
     return timedelta(minutes=int(minutes))
 
 
 def _wait_for_more(recording: Recording, listed: list[File], ready: list[File]) -> None:
     planned_end = recording.start_time + timedelta(minutes=recording.duration)
     age = datetime.now(UTC) - max((file.recording_end for file in listed if file.recording_end), default=planned_end)
+    poll_s = min(max(age.total_seconds() / 4, MIN_POLL_S), MAX_POLL_S)  # the queue allows only so many tries
     has_speech = any(file.file_type in _MEDIA + WORDS for file in ready)
     is_processing = any(not file.is_ready and file.file_type != "TRANSCRIPT" for file in listed)
     if (is_processing or not has_speech) and age < PROCESSING_LIMIT:
-        raise NotNow("Zoom: it is still processing the recording. Try again later.", POLL_S)
+        raise NotNow("Zoom: it is still processing the recording. Try again later.", poll_s)
     if not has_speech:
         raise ServiceError("Zoom: the recording has no video, sound or transcript. Look at it on Zoom's website.")
     left_s = (transcript_wait() - age).total_seconds()
     lacking = [part for part in _stretches(recording, ready).values() if all(f.file_type != "TRANSCRIPT" for f in part)]
     if lacking and left_s > 0:
         message = f"Zoom: it has made no transcript yet. In {left_s / 60:.0f} min the minutes go ahead without one."
-        raise NotNow(message, min(left_s, POLL_S))
+        raise NotNow(message, min(left_s, poll_s))
 
 
 def _stretches(recording: Recording, files: list[File]) -> dict[datetime, list[File]]:
