@@ -1,0 +1,125 @@
+"""The line that opens a chat message. A message is public only if this line proves it."""
+
+import re
+
+from meetsum.plugin import text_lines
+from meetsum_zoom.files.clock import STAMP
+
+MAX_HEADER = 500
+
+# "From", "to" and "Everyone". A wrong or missing word loses public messages, and never shows a private one.
+_LANGUAGES = (
+    ("from", "to", r"everyone(?: \(?in (?:the )?meeting\)?)?|meeting group chat|(?:all )?panelists and attendees"),
+    ("von", "an", "alle|jeden"),
+    ("de", "à|a|para", "tout le monde|tous|todos"),
+    ("da", "a", "tutti"),
+    ("van", "aan|naar", "iedereen"),
+    ("från", "till", "alla"),
+    ("od", "do", "wszyscy|wszystkich"),
+    ("от", "кому|до|для", "все|всем|всех"),
+    ("від", "до", "всі|усі"),
+    ("開始|送信元", "に|終了|宛先", "全員|皆様"),
+    ("从|從|发自|来自", "至|到|对|對|发给", "所有人"),
+    ("시작|발신자", "수신자", "모두"),
+)
+_FROM, _TO, _EVERYONE = ("|".join(words) for words in zip(*_LANGUAGES, strict=True))
+_MARKER = (
+    r"[(（\[]\s*(?:priv[aé]|prywat|(?:en|in|em) priv|dire[ck]t[ -]*(?:me|na|be)|(?:mess?|mens)a\w+ (?:dir|priv)|dm\b"
+    r"|личн|прям|приват|プライベート|ダイレクト|私[聊信訊密人]|直接|비공개|개인|다이렉트)[^()\n]{0,40}[)）\]]"
+)
+_BRACKETS = re.compile(r"[)）\]]$")
+
+_STAMPED = re.compile(rf"[\W_]{{0,8}}?{STAMP}\]?(?=\s|$)(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
+_CLOUD = re.compile(r"(?:\t| {2,})(?P<head>\S[^\t]{0,200}?):(?:\t| {2,}|$)")
+_SEPARATOR = re.compile(r"(?<=\s)[:：](?=\s|$)|[:：]\s*$|[:：]\t")
+_TO_EVERYONE = [re.compile(rf"(?i)(?:{a}) (.+) (?:{to}) (?:{everyone})") for a, to, everyone in _LANGUAGES]
+_ADDRESSED = re.compile(rf"(?i)(?:{_FROM})\s.{{1,200}}\s(?:{_TO})\s")
+_MARKED = re.compile(_MARKER, re.IGNORECASE)
+_PRIVATE = re.compile(rf"{_MARKER}\s*[:：]|\s(?:{_TO})\s[^\n]{{1,100}}{_MARKER}\s*(?:$|\d)", re.IGNORECASE)
+_REMNANT = re.compile(
+    rf"(?i)(?:\d\d:?\s+|^\W*)(?:{_FROM})\s[^:]{{1,200}}\s(?:{_TO})\s[^:]{{1,200}}(?:\s:|\)\s*:|:\s*$)"
+)
+_CERTAIN = re.compile(
+    rf"(?i)[^:]{{1,200}}\s(?:{_TO})\s+(?:(?-i:Everyone)\s+\d\d?:\d\d|[^:]{{1,100}}:? ?{_MARKER}\s*[:：\d])"
+    rf"|\s*(?:{_FROM})\s[^:]{{1,200}}(?:{_MARKER}|\s(?:{_TO})\s+(?-i:(?![a-z]))(?:{_EVERYONE}))\s*[:：]"
+)
+
+
+def stamp_of(line: str) -> re.Match[str] | None:
+    return _STAMPED.match(line)
+
+
+def is_cloud_header(rest: str) -> bool:
+    cloud = _CLOUD.match(rest)
+    return bool(cloud and not cloud[0].endswith(":") and not re.search(r"(?i)^from\s|\s$", cloud["head"]))
+
+
+def hints_at_private(line: str) -> bool:
+    """Spot what is left of a header that was damaged, pasted or run into the line before."""
+    return bool(_PRIVATE.search(line) or _REMNANT.search(line))
+
+
+def split_header(rest: str, is_cloud: bool) -> tuple[str | None, str]:
+    """Of what follows the stamp, return the sender, or None unless the message is surely public, and its words."""
+    if is_cloud and (cloud := _CLOUD.match(rest)):
+        head, words = _tidy(cloud["head"]), rest[cloud.end() :]
+        sender = _to_everyone(head) if _ADDRESSED.match(head) else head
+    else:
+        colon = re.search("[:：]", rest[:MAX_HEADER])
+        if not colon:
+            return None, rest
+        if not _ADDRESSED.match(_tidy(rest[: colon.start()])):
+            colon = _SEPARATOR.search(rest[:MAX_HEADER]) or colon  # a name may hold a colon
+        head, words = _tidy(rest[: colon.start()]), rest[colon.end() :]
+        is_oldest = rest[: colon.end()].rstrip()[-2:-1].isspace()
+        sender = _to_everyone(head) or (_unaddressed(head) if is_oldest else None)
+    return (None if _MARKED.search(head) or hints_at_private(words) else sender), words
+
+
+def is_chat(text: str) -> bool:
+    """Know a chat by its shape, in any language, so that none is ever read as speech."""
+    lines = text.splitlines()
+    stamped = chatlike = 0
+    first_words = set()
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        stamp = stamp_of(line)
+        rest = stamp["rest"] if stamp else line.lstrip("0123456789:-[] ")
+        if _CERTAIN.match(rest) or (stamp and rest.lstrip().startswith("From ") and _PRIVATE.search(rest)):
+            return True
+        if stamp:
+            stamped += 1
+            head, colon, words = rest.replace("：", ":").partition(":")
+            is_local = bool(colon) and (
+                bool(re.match(r"(?i)\s+from\s.*\s$", head) or (_ADDRESSED.match(head.strip()) and not words.strip()))
+                or (len(head.split()) >= 4 and not words.strip() and following.startswith("\t"))
+                or (head.startswith("\t ") and head.endswith(" "))
+            )
+            if is_local or (rest.startswith("\t") and words.startswith("\t")):
+                chatlike += 1
+            elif colon and len(head.split()) >= 4:
+                first_words.add(head.split()[0])
+                chatlike += len(first_words) == 1 and (head.endswith(" ") or bool(_ADDRESSED.match(head.strip())))
+    return 0 < stamped <= 2 * chatlike
+
+
+def _to_everyone(head: str) -> str | None:
+    sender = next((match[1] for pattern in _TO_EVERYONE if (match := pattern.fullmatch(head))), None)
+    return None if re.search(rf"(?i) (?:{_TO}) .*[:：]", sender or "") else sender  # "A to B: tell it to Everyone:"
+
+
+def _unaddressed(head: str) -> str | None:
+    """The oldest layout names a recipient only if the message is private."""
+    opening, _, name = head.partition(" ")
+    for a, to, _ in _LANGUAGES:
+        if re.fullmatch(a, opening, re.IGNORECASE):
+            has_brackets = _BRACKETS.search(name)
+            if re.search(rf"(?i) (?:{_TO if has_brackets else to}|-?>|→)(?: |$)", name) or (
+                has_brackets and a != "from"
+            ):
+                return None
+            return name or None
+    return None
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text_lines(text))
