@@ -59,7 +59,7 @@ class Platform(Protocol):
         """Yield the user's recorded or transcribed meetings of these days (UTC), both included."""
 
     def describe(self, meeting: RemoteMeeting) -> RemoteMeeting:
-        """Fill in the title, start, organiser and invitees, without fetching anything that was said."""
+        """Fill in the title, start, organiser and invitees, without fetching what was said. It may correct the id."""
 
     def download(self, meeting: RemoteMeeting, folder: Path) -> None:
         """Fill the folder so that `meetsum summarize` reads it. A second call goes on where the first stopped."""

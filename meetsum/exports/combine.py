@@ -38,8 +38,13 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
     files = sorted(found, key=lambda path: -found[path].rank)
     parts = [found[path] for path in files]
     recordings = [part.recording for part in parts if part.recording and not part.speaker]
-    _check_one_meeting(source, found, recordings, length_of)
+    _check_one_meeting(source, found)
     worded = _transcripts(source, found, files)
+    notes = [note for part in parts if part in worded or not part.turns for note in part.notes]
+    if stretches := _stretches(parts, length_of):
+        if not worded:
+            raise _several(source, *stretches)
+        recordings, notes = [], [*notes, "The recording is in several parts, so only the transcript was used."]
     if not worded and not any(part.recording for part in parts):
         reasons = (f"{path}: {found[path].alone}" for path in files if found[path].alone)
         raise InputError(next(reasons, f"{source}: it holds no transcript or recording. Give the meeting's download."))
@@ -60,7 +65,7 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
         speech=next((part.speech for part in parts if part.speech), ()),
         recordings=tuple(recordings),
         tracks={part.recording: part.speaker for part in parts if part.recording and part.speaker},
-        notes=tuple(dict.fromkeys(note for part in parts if part in worded or not part.turns for note in part.notes)),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 
@@ -71,20 +76,25 @@ def _several(source: Path, one: Path, other: Path) -> InputError:
     )
 
 
-def _check_one_meeting(
-    source: Path, found: Mapping[Path, Part], recordings: list[Path], length_of: Callable[[Path], float | None]
-) -> None:
+def _check_one_meeting(source: Path, found: Mapping[Path, Part]) -> None:
     meetings = list({part.meeting: path for path, part in found.items() if part.meeting}.values())
     if len(meetings) > 1:
         raise _several(source, *meetings[:2])
+
+
+def _stretches(parts: Sequence[Part], length_of: Callable[[Path], float | None]) -> tuple[Path, Path] | None:
+    """Find two recordings that are no views of the same time. A platform's lesser view, such as a share, may be shorter."""
+    recorded = [part for part in parts if part.recording and not part.speaker]
+    if len(recorded) < 2:
+        return None
     lengths = sorted(
-        (length, path) for path in recordings if len(recordings) > 1 and isfinite(length := length_of(path) or inf)
+        (length, part.recording)
+        for part in recorded
+        if part.recording
+        and (not part.meeting or part.rank == recorded[0].rank)
+        and isfinite(length := length_of(part.recording) or inf)
     )
-    is_named_as_one = len(meetings) == 1 and all(
-        part.meeting for part in found.values() if part.recording in recordings
-    )
-    if lengths and lengths[-1][0] - lengths[0][0] > SAME_LENGTH_S and not is_named_as_one:
-        raise _several(source, lengths[0][1], lengths[-1][1])
+    return (lengths[0][1], lengths[-1][1]) if lengths and lengths[-1][0] - lengths[0][0] > SAME_LENGTH_S else None
 
 
 def _transcripts(source: Path, found: Mapping[Path, Part], files: list[Path]) -> list[Part]:

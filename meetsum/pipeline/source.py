@@ -31,7 +31,7 @@ def opened(path: Path) -> Iterator[Source]:
         check_file(path)
     with exports.files_of(path) as (folder, files):
         claimed = {file: part for file in files if (part := hooks().read_source(path=file)) is not None}
-        if folder is None and not claimed and transcripts.is_transcript(path):
+        if folder is None and not claimed and _is_text(path):
             yield Source(path, transcripts.read_transcript(path), exports.Export())
             return
         rest = [file for file in files if file not in claimed]
@@ -57,9 +57,13 @@ def opened(path: Path) -> Iterator[Source]:
         yield replace(source, meeting=replace(source.meeting, recording=name))
 
 
+def _is_text(path: Path) -> bool:
+    return transcripts.is_transcript(path) or transcripts.document_lines(path) is not None
+
+
 def _plain_parts(files: list[Path], claimed: dict[Path, Part]) -> dict[Path, Part]:
     """In a folder, what cannot be read is passed over, unless it looks like the only transcript."""
-    texts = [file for file in files if transcripts.is_transcript(file)]
+    texts = [file for file in files if _is_text(file)]
     parts = {file: Part(recording=file) for file in files if file not in texts and _length_of(file)}
     if any(part.turns for part in claimed.values()):
         return parts

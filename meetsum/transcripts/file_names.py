@@ -24,6 +24,7 @@ _DATES = [
 
 def title_from_name(path: Path) -> str:
     stem = re.sub(r"\.(?:transcript|cc)$| \(\d+\)$", "", path.name if path.is_dir() else path.stem)
+    stem = re.sub(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", "", stem)
     words = "".join(letter if letter.isprintable() and letter != "_" else " " for letter in stem).split()
     if len(words) == 1 and not re.search(r"\d", stem):
         words = words[0].split("-")

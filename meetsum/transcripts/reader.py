@@ -11,6 +11,7 @@ from meetsum.meeting import Meeting, participants_of
 from meetsum.text import read_text
 from meetsum.transcripts.captions import is_captions, parse_captions
 from meetsum.transcripts.cues import shorten, turns_of
+from meetsum.transcripts.documents import document_lines
 from meetsum.transcripts.file_names import date_in_name, title_from_name
 from meetsum.transcripts.language import language_of
 from meetsum.transcripts.plain import parse_plain
@@ -41,8 +42,9 @@ def is_transcript(path: Path) -> bool:
 
 
 def read_transcript(path: Path) -> Meeting:
-    """Read WebVTT, SRT, "Name: words" text, transcript.json or minutes.json."""
-    text = read_text(path)
+    """Read WebVTT, SRT, "Name: words" as text or in Word, transcript.json or minutes.json."""
+    paragraphs = document_lines(path)
+    text = read_text(path) if paragraphs is None else "\n".join(paragraphs)
     try:
         meeting = _from_stored(text) if _JSON.match(text.lstrip()) else _from_text(text, path)
         if not meeting.turns:

@@ -47,3 +47,5 @@ def test_recordings_of_different_lengths_are_not_taken_for_one():
     assert combined(*parts, lengths={video: 600, sound: 601}).recordings == (video, sound)
     with pytest.raises(InputError, match=r"b\.m4a and a\.mp4 seem to be of different meetings"):
         combined(*parts, lengths={video: 600, sound: 90})
+    export = combined(WORDS, *parts, lengths={video: 600, sound: 90})
+    assert not export.recordings and "only the transcript" in export.notes[0]

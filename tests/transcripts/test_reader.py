@@ -211,3 +211,14 @@ def test_platforms_vtt_files_are_read_as_expected(data):
             [turn] = [turn for turn in turns if want["contains"] in turn.text]
             assert (turn.speaker, turn.start) == (want["speaker"], want["start"])
         assert not [text for text in expected["must_not_contain"] for turn in turns if text in turn.text]
+
+
+def test_a_meeting_room_is_a_speaker_and_word_is_text(tmp_path):
+    import docx
+
+    document = docx.Document()
+    for line in ("Ana: Can you hear us?", "Meeting Room 2: Yes, we can.", "Ana: Good.", "Meeting Room 2: Go on."):
+        document.add_paragraph(line)
+    document.save(path := tmp_path / "Notes_6da79a87-1111-2222-3333-444455556666.docx")
+    meeting = read_transcript(path)
+    assert (meeting.title, [one.name for one in meeting.participants]) == ("Notes", ["Ana", "Meeting Room 2"])
