@@ -38,7 +38,10 @@ def read_saved_captions(text: str, path: Path) -> Part | None:
     is_labelled = 2 * sum(bool(_LABEL.match(stamp["words"] or "")) for stamp in stamps) > len(stamps)
     if not is_named:
         is_time_of_day = is_local(path) or seconds_of(stamps[0]) >= EARLIEST_TIME_OF_DAY_S
-        is_bare = not is_labelled and sum(bool(stamp["words"]) for stamp in stamps) >= 0.8 * len(opening)
+        words = [stamp["words"] for stamp in stamps if stamp["words"]]
+        is_bare = len(words) >= 0.8 * len(opening) and 2 * sum(":" in said or "：" in said for said in words) < len(
+            words
+        )
         if not is_time_of_day or not (layout is _NAMED or is_bare):
             return None
     cues = _cues(text_lines(text), layout, is_labelled, started_at(path))

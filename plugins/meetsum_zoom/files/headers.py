@@ -1,6 +1,7 @@
 """The line that opens a chat message. A message is public only if this line proves it."""
 
 import re
+from itertools import pairwise
 
 from meetsum.plugin import text_lines
 from meetsum_zoom.files.clock import STAMP
@@ -34,13 +35,13 @@ _CLOUD = re.compile(r"(?:\t| {2,})(?P<head>\S[^\t]{0,200}?):(?:\t| {2,}|$)")
 _SEPARATOR = re.compile(r"(?<=\s)[:：](?=\s|$)|[:：]\s*$|[:：]\t")
 _TO_EVERYONE = [re.compile(rf"(?i)(?:{a}) (.+) (?:{to}) (?:{everyone})") for a, to, everyone in _LANGUAGES]
 _ADDRESSED = re.compile(rf"(?i)(?:{_FROM})\s.{{1,200}}\s(?:{_TO})\s")
-_MARKED = re.compile(_MARKER, re.IGNORECASE)
+_MARKED = re.compile(rf"{_MARKER}|privately|direct message", re.IGNORECASE)
 _PRIVATE = re.compile(rf"{_MARKER}\s*[:：]|\s(?:{_TO})\s[^\n]{{1,100}}{_MARKER}\s*(?:$|\d)", re.IGNORECASE)
 _REMNANT = re.compile(
     rf"(?i)(?:\d\d:?\s+|^\W*)(?:{_FROM})\s[^:]{{1,200}}\s(?:{_TO})\s[^:]{{1,200}}(?:\s:|\)\s*:|:\s*$)"
 )
 _CERTAIN = re.compile(
-    rf"(?i)[^:]{{1,200}}\s(?:{_TO})\s+(?:(?-i:Everyone)\s+\d\d?:\d\d|[^:]{{1,100}}:? ?{_MARKER}\s*[:：\d])"
+    rf"(?i)(?:[^:]{{0,200}}[^\w:])?(?:{_TO})\s+(?:(?-i:Everyone)\s+\d\d?:\d\d|[^:]{{1,100}}:? ?{_MARKER}\s*[:：\d])"
     rf"|\s*(?:{_FROM})\s[^:]{{1,200}}(?:{_MARKER}|\s(?:{_TO})\s+(?-i:(?![a-z]))(?:{_EVERYONE}))\s*[:：]"
 )
 
@@ -80,26 +81,24 @@ def is_chat(text: str) -> bool:
     """Know a chat by its shape, in any language, so that none is ever read as speech."""
     lines = text.splitlines()
     stamped = chatlike = 0
-    first_words = set()
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    first_words: set[str] = set()
+    for line, following in pairwise([*lines, ""]):
         stamp = stamp_of(line)
         rest = stamp["rest"] if stamp else line.lstrip("0123456789:-[] ")
-        if _CERTAIN.match(rest) or (stamp and rest.lstrip().startswith("From ") and _PRIVATE.search(rest)):
+        if _CERTAIN.match(rest):
             return True
         if stamp:
             stamped += 1
             head, colon, words = rest.replace("：", ":").partition(":")
-            is_local = bool(colon) and (
-                bool(re.match(r"(?i)\s+from\s.*\s$", head) or (_ADDRESSED.match(head.strip()) and not words.strip()))
-                or (len(head.split()) >= 4 and not words.strip() and following.startswith("\t"))
-                or (head.startswith("\t ") and head.endswith(" "))
+            is_long = bool(colon) and len(head.split()) >= 4
+            first_words.update(head.split()[:1])
+            chatlike += bool(
+                re.match(r"(?i)\s+from\s|\t \S", rest)
+                or (rest.startswith("\t") and words.startswith("\t"))
+                or (is_long and not words.strip() and following.startswith("\t"))
+                or (is_long and len(first_words) == 1 and (head.endswith(" ") or _ADDRESSED.match(head.strip())))
             )
-            if is_local or (rest.startswith("\t") and words.startswith("\t")):
-                chatlike += 1
-            elif colon and len(head.split()) >= 4:
-                first_words.add(head.split()[0])
-                chatlike += len(first_words) == 1 and (head.endswith(" ") or bool(_ADDRESSED.match(head.strip())))
-    return 0 < stamped <= 2 * chatlike
+    return 0 < stamped <= 2 * chatlike or any(map(_REMNANT.search, lines[:1]))
 
 
 def _to_everyone(head: str) -> str | None:
