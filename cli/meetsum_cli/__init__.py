@@ -6,14 +6,21 @@ import sys
 import click
 
 from meetsum.errors import MeetsumError, SettingsError
+from meetsum.hooks import hooks
 from meetsum_cli.cache import cache
 from meetsum_cli.evaluate import evaluate
+from meetsum_cli.library import erase, jobs, retry
 from meetsum_cli.models import models
+from meetsum_cli.platforms import platform_group
+from meetsum_cli.serve import serve
 from meetsum_cli.summarize import summarize
+from meetsum_cli.syncing import installed_platforms
 from meetsum_cli.transcribe import transcribe
 
+_COMMANDS = [summarize, transcribe, evaluate, models, cache, serve, jobs, retry, erase]
 
-@click.group(commands=[summarize, transcribe, evaluate, models, cache], context_settings={"max_content_width": 100})
+
+@click.group(commands=_COMMANDS, context_settings={"max_content_width": 100})
 @click.version_option(package_name="meetsum")
 def cli() -> None:
     """Turn a meeting recording or transcript into minutes, on this machine.
@@ -24,9 +31,16 @@ def cli() -> None:
     """
 
 
+def _add_plugins() -> None:
+    for name in installed_platforms():
+        cli.add_command(platform_group(name))
+    hooks().add_commands(cli=cli)
+
+
 def main() -> None:
     """Run a command, and turn whatever goes wrong into one line and an exit code."""
     try:
+        _add_plugins()
         sys.exit(cli(standalone_mode=False))
     except click.ClickException as error:
         error.show()

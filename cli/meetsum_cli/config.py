@@ -1,6 +1,7 @@
 """meetsum.toml: defaults for options, under the options' own names."""
 
 import tomllib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -10,6 +11,20 @@ from meetsum.text import names_a_file, read_text
 
 DEFAULT = Path("meetsum.toml")
 _PATHS = ("out", "agenda", "geometry", "models")
+# A file that merely lies in the current folder may have come with a download.
+_ONLY_IF_NAMED = {
+    "writer_url": "send the meeting to a server",
+    "deliver": "send minutes to others",
+    "recipients": "send minutes to others",
+    "public_url": "have meetings announced to a server",
+    "host": "open the server to other machines",
+    "retain": "erase meetings",
+}
+
+
+def with_configured(name: str, given: Iterable[str]) -> list[str]:
+    """Unlike other options, what is to be left out is added to, never overridden."""
+    return sorted({*given, *(click.get_current_context().default_map or {}).get(name, ())})
 
 
 def _load(context: click.Context, _: click.Parameter, named: Path | None) -> None:
@@ -20,18 +35,20 @@ def _load(context: click.Context, _: click.Parameter, named: Path | None) -> Non
         table = {key.lower().replace("_", "-"): value for key, value in tomllib.loads(read_text(path)).items()}
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(f"{path}: this is not valid TOML ({error}).") from error
-    # A file that merely lies in the current folder may have come with a download.
-    if "writer-url" in table and not named:
-        raise SettingsError(f"{path}: it would send the meeting to a server. If you mean that, pass --config {path}.")
-    commands = getattr(context.find_root().command, "commands", {}).values()
-    params = [option for command in commands for option in command.params]
+    params = [*_options_under(context.find_root().command), *context.command.params]
     options = {flag.lstrip("-"): option for option in params for flag in option.opts}
     negations = {flag.lstrip("-"): option for option in params for flag in option.secondary_opts}
     context.default_map = {}
     for key, value in table.items():
-        if not isinstance(option := options.get(key) or negations.get(key), click.Option) or key == "config":
-            raise SettingsError(f"{path}: {key!r} is not an option. 'meetsum summarize --help' lists them.")
+        option = options.get(key) or negations.get(key)
         texts = [_placed(key, text, path.parent) for text in _texts(value)]
+        if key == "to":  # a time for summarize, and recipients for sync
+            is_time = all(text.strip()[:1].isdigit() and "@" not in text for text in texts)
+            option = next(param for param in params if param.name == ("end" if texts and is_time else "recipients"))
+        if not isinstance(option, click.Option) or key == "config":
+            raise SettingsError(f"{path}: {key!r} is not an option. '{context.command_path} --help' lists them.")
+        if not named and (risk := _ONLY_IF_NAMED.get(str(option.name))):
+            raise SettingsError(f"{path}: it would {risk}. If you mean that, pass --config {path}.")
         if len(texts) != 1 and not option.multiple:
             raise SettingsError(f"{path}: {key!r} takes one value.")
         context.default_map[option.name] = texts if option.multiple else texts[0]
@@ -41,6 +58,14 @@ def _load(context: click.Context, _: click.Parameter, named: Path | None) -> Non
             raise SettingsError(f"{path}: {key}: {error.message}") from error
         if key in negations:
             context.default_map[option.name] = not typed
+
+
+def _options_under(command: click.Command) -> Iterator[click.Parameter]:
+    """One file may serve every command that reads one."""
+    if any(param.name == "config" for param in command.params):
+        yield from command.params
+    for below in getattr(command, "commands", {}).values():
+        yield from _options_under(below)
 
 
 def _texts(value: object) -> list[str]:
@@ -53,6 +78,8 @@ def _placed(key: str, text: str, folder: Path) -> str:
     if key == "camera" and "=" in text:
         name, _, file = text.partition("=")
         return f"{name}={folder / Path(file).expanduser()}"
+    if key == "deliver" and text.startswith("folder:") and (place := text.removeprefix("folder:")):
+        return f"folder:{(folder / Path(place).expanduser()).absolute()}"
     is_path = key in _PATHS or (key == "vocabulary" and "," not in text and names_a_file(str(folder / text)))
     return str(folder / Path(text).expanduser()) if is_path else text
 

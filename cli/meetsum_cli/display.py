@@ -32,14 +32,19 @@ def progress_bars() -> Iterator[Progress]:
                 console.print(f"{stage}...")
         bars.update(tasks[stage], completed=done, total=total or None)
 
-    with bars if console.is_terminal else nullcontext():
-        log, handler = logging.getLogger("meetsum"), logging.StreamHandler()  # made here, to write above the bars
-        log.setLevel(logging.INFO)
-        log.addHandler(handler)
-        try:
-            yield report
-        finally:
-            log.removeHandler(handler)
+    with bars if console.is_terminal else nullcontext(), log_lines():  # in this order, to write above the bars
+        yield report
+
+
+@contextmanager
+def log_lines() -> Iterator[None]:
+    log, handler = logging.getLogger("meetsum"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
 
 
 def show(paths: Sequence[Path], notes: Sequence[str]) -> None:

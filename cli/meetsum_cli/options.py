@@ -1,7 +1,7 @@
 """The options that commands share, and how they become `Settings`."""
 
 from collections.abc import Callable, Iterable
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,7 +11,7 @@ from meetsum.errors import SettingsError
 from meetsum.meeting import Span
 from meetsum.settings import Diarizer, Length, Settings
 from meetsum.text import parse_time, read_terms
-from meetsum_cli.config import config_option
+from meetsum_cli.config import config_option, with_configured
 
 AnyPath = click.Path(path_type=Path, readable=False)  # what is wrong with a file is the library's to say
 Command = Callable[..., None]
@@ -65,36 +65,52 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "omit": lambda texts: tuple(sorted(map(_span, texts))),
 }
 
-SPEECH_OPTIONS = [
-    click.option("--title", help="The meeting's title.  [default: from the source]"),
-    click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of the meeting."),
+_HEARING_OPTIONS = [
     click.option("--language", metavar="CODE", help="The language spoken, such as de.  [default: detected]"),
-    click.option("--speakers", type=int, metavar="N", help="How many people speak.  [default: detected]"),
-    click.option("--name", "names", multiple=True, metavar="OLD=NEW", help='Name a speaker: "Speaker 1=Ana".'),
     click.option("--vocabulary", multiple=True, metavar="TERMS|FILE", help="Names and jargon, with commas between."),
-    click.option("--agenda", type=AnyPath, metavar="FILE", help="A text file with an item on each line."),
-    click.option("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
-    click.option("--to", "end", metavar="TIME", help="Leave out all after this."),
-    click.option("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
-    click.option("--camera", "cameras", multiple=True, metavar="NAME=FILE", help="A video of one person alone."),
     click.option("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and focus."),
-    click.option(" /--no-focus", "attention", default=True, help="Do not work out who looks at whom."),
     click.option("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
     asr_option,
     click.option("--diarizer", type=click.Choice(get_args(Diarizer)), help="Who spoke when.  [default: fast]"),
     models_option,
-    click.option("--cache/--no-cache", default=True, help="Reuse and keep the results of slow stages."),
-    config_option,
 ]
-WRITING_OPTIONS = [
+_WORDING_OPTIONS = [
     click.option("--length", type=click.Choice(get_args(Length)), help="Of summary and topics.  [default: medium]"),
     click.option("--focus", metavar="SUBJECT", help='What summary and points should favour, such as "budget".'),
     click.option("--output-language", metavar="CODE", help="The minutes' language; needs a writer that knows it."),
     click.option("--writer", metavar="MODEL", help="A transformers chat model, or the model of --writer-url."),
     click.option("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
     click.option("--show-faces", is_flag=True, help="Leave faces uncovered in the minutes' pictures."),
+]
+ANY_MEETING_OPTIONS = [*_WORDING_OPTIONS, *_HEARING_OPTIONS]
+SPEECH_OPTIONS = [
+    click.option("--title", help="The meeting's title.  [default: from the source]"),
+    click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of the meeting."),
+    click.option("--speakers", type=int, metavar="N", help="How many people speak.  [default: detected]"),
+    click.option("--name", "names", multiple=True, metavar="OLD=NEW", help='Name a speaker: "Speaker 1=Ana".'),
+    click.option("--agenda", type=AnyPath, metavar="FILE", help="A text file with an item on each line."),
+    click.option("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
+    click.option("--to", "end", metavar="TIME", help="Leave out all after this."),
+    click.option("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
+    click.option("--camera", "cameras", multiple=True, metavar="NAME=FILE", help="A video of one person alone."),
+    click.option(" /--no-focus", "attention", default=True, help="Do not work out who looks at whom."),
+    *_HEARING_OPTIONS,
+    click.option("--cache/--no-cache", default=True, help="Reuse and keep the results of slow stages."),
+    config_option,
+]
+WRITING_OPTIONS = [
+    *_WORDING_OPTIONS,
     click.option("--geometry", type=AnyPath, metavar="FILE", help="Microphone positions of an array, as JSON."),
 ]
+
+
+def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def settings_of(given: dict[str, Any]) -> Settings:
+    parsed = {key: _PARSERS.get(key, lambda same: same)(value) for key, value in given.items() if value is not None}
+    return Settings(**parsed)
 
 
 def settings_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -103,16 +119,9 @@ def settings_options(*options: Callable[[Command], Command]) -> Callable[[Comman
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(source: Path, out: Path | None, **given: Any) -> None:
-            # Unlike other options, a span to leave out is never overridden.
-            given["omit"] = {*given["omit"], *(click.get_current_context().default_map or {}).get("omit", ())}
-            values = {
-                key: _PARSERS.get(key, lambda same: same)(value) for key, value in given.items() if value is not None
-            }
-            command(source, out or default_out(source), Settings(**values))
+            given["omit"] = with_configured("omit", given["omit"])
+            command(source, out or default_out(source), settings_of(given))
 
-        decorated: Command = run
-        for option in reversed([source_argument, output_option, *options]):
-            decorated = option(decorated)
-        return decorated
+        return with_options(source_argument, output_option, *options)(run)
 
     return decorate

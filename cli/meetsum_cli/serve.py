@@ -1,0 +1,35 @@
+"""meetsum serve"""
+
+import datetime
+from typing import Any
+
+import click
+
+from meetsum_cli.display import log_lines
+from meetsum_cli.options import with_options
+from meetsum_cli.syncing import SCOPE_OPTIONS, SYNC_OPTIONS, day_option, library_option, sync_from
+
+
+@click.command()
+@with_options(library_option, *SCOPE_OPTIONS)
+@click.option("--platform", "platforms", multiple=True, metavar="NAME", help="[default: those of --user and --group]")
+@click.option("--public-url", metavar="URL", help="Where the platforms reach this server. Teams needs it.")
+@click.option("--host", default="127.0.0.1", show_default=True, metavar="ADDRESS", help="Where to listen.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="[default: 8000]")
+@day_option("--since", "The first day to catch up from.  [default: 7 days ago]")
+@with_options(*SYNC_OPTIONS)
+def serve(public_url: str | None, host: str, port: int, since: datetime.date | None, **given: Any) -> None:
+    """Write minutes as meetings end, from the webhooks at /webhooks/NAME.
+
+    Put the platform before each user and group, unless --platform names just one.
+
+    \b
+    Example:
+      meetsum serve -o library --user zoom:ana@example.com --group teams:Sales \\
+          --public-url https://minutes.example.com --deliver smtp --retain 90
+    """
+    sync = sync_from(**given)
+    from meetsum import server
+
+    with log_lines():
+        server.serve(sync, host, port, public_url, since)

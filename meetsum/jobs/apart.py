@@ -1,0 +1,72 @@
+"""A second process for the models, so that their crash costs one meeting and their work delays no webhook."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from meetsum.errors import MeetsumError
+from meetsum.jobs.queue import Withdrawn
+from meetsum.jobs.worker import explain
+
+
+class Apart:
+    """It starts at the first call, and is kept for the next."""
+
+    def __init__(self) -> None:
+        self._process: Any = None
+        self._pipe: Any = None
+
+    def call(self, function: Callable[[], Any], is_wanted: Callable[[], bool]) -> Any:
+        """Return what a picklable function returns there. It is cut short once it is no longer wanted."""
+        if not (self._process and self._process.is_alive()):
+            context = multiprocessing.get_context("spawn")
+            self._pipe, far_end = context.Pipe()
+            self._process = context.Process(target=_answer, args=(far_end,))
+            self._process.start()
+            far_end.close()
+        try:
+            self._pipe.send(function)
+            while not self._pipe.poll(0.5):
+                if not is_wanted():
+                    raise Withdrawn
+            result, fault = self._pipe.recv()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, EOFError | OSError):
+                raise MeetsumError(
+                    "The process that ran the models died. Check that there is memory enough."
+                ) from error
+            raise
+        if fault:
+            raise MeetsumError(fault)
+        return result
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.kill()
+            process.join()
+
+
+def _answer(pipe: Any) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):  # sent to the whole group, they would look like a crash
+        signal.signal(number, signal.SIG_IGN)
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    while True:
+        try:
+            pipe.send((pipe.recv()(), None))
+        except Exception as error:
+            try:
+                pipe.send((None, explain(error)))
+            except OSError:
+                return
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

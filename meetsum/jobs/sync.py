@@ -1,0 +1,199 @@
+"""From a platform's meetings to delivered minutes. The sync commands and the server both work through this."""
+
+import datetime
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+import meetsum
+from meetsum.errors import MeetsumError, NotNow, SettingsError
+from meetsum.jobs import library as shelf
+from meetsum.jobs import worker
+from meetsum.jobs.apart import Apart
+from meetsum.jobs.delivery import Delivery
+from meetsum.jobs.library import LETTER, MINUTES, Library, describe_job, job_for, key_of, meeting_of
+from meetsum.jobs.queue import Job, Withdrawn
+from meetsum.jobs.scope import Scope, is_excluded
+from meetsum.minutes import Minutes
+from meetsum.remote import RemoteMeeting
+from meetsum.settings import Settings
+
+log = logging.getLogger(__name__)
+
+RECENT_DAYS = 7
+Days = tuple[datetime.date, datetime.date]
+
+
+@dataclass
+class Report:
+    counts: Counter[str] = field(default_factory=Counter)  # summarised, delivered, excluded, erased
+    unlisted: list[tuple[str, Exception]] = field(default_factory=list)  # users whose meetings are not all known
+    unfinished: list[Job] = field(default_factory=list)  # waiting, failed or uncertain
+
+
+def recent_days(since: datetime.date | None = None, until: datetime.date | None = None) -> Days:
+    last = until or datetime.datetime.now(datetime.UTC).date()
+    if since and until and since > until:
+        raise SettingsError("--since must not come after --until.")
+    return since or last - datetime.timedelta(days=RECENT_DAYS), last
+
+
+@dataclass
+class Sync:
+    folder: Path
+    scopes: Sequence[Scope]
+    settings: Settings = field(default_factory=lambda: Settings(attention=False))
+    delivery: Delivery = field(default_factory=Delivery)
+    excluded: Sequence[str] = ()
+    retain_days: int | None = None
+    summarize: Callable[[Path, Settings], Minutes] = meetsum.summarize
+    report: Report = field(default_factory=Report)
+    _models: Apart = field(default_factory=Apart)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.folder, create=True)
+
+    def run(self, days: Days, wait_s: float = 0) -> Report:
+        """Do all that can be done now, and what falls due in up to `wait_s` of idling."""
+        self.tidy()
+        for scope in self.scopes:
+            try:
+                scope.resolve()
+            except NotNow as error:
+                self.report.unlisted.append((scope.platform.name, error))
+            self.report.unlisted += self.collect(scope, days)
+        try:
+            while True:
+                while self.step():
+                    pass
+                due = [job.not_before for job in self.library.queue.jobs("waiting") if self._accepts(job)]
+                if not due or (pause_s := max(0, min(due) - time.time())) > wait_s:
+                    break
+                time.sleep(pause_s)
+                wait_s -= pause_s
+        finally:
+            self.rest()
+        self.report.unfinished = self.unfinished()
+        return self.report
+
+    def preview(self, days: Days) -> Iterator[str]:
+        """Say what `run` would do with each meeting, and change nothing."""
+        for scope in self.scopes:
+            scope.resolve()
+            for user in sorted(scope.ids or ()):
+                yield from (self._foresee(scope, meeting) for meeting in scope.platform.list_meetings(user, *days))
+
+    def collect(self, scope: Scope, days: Days) -> list[tuple[str, Exception]]:
+        """Queue the meetings of these days. Return the users whose listing broke off, and why."""
+        faults = []
+        for user in sorted(scope.ids or ()):
+            found: list[RemoteMeeting] = []
+            try:
+                found.extend(scope.platform.list_meetings(user, *days))
+            except Exception as error:
+                faults.append((user, error))
+            self.offer(scope, found)
+        return faults
+
+    def offer(self, scope: Scope, meetings: Iterable[RemoteMeeting]) -> int:
+        """Commit to the queue, and count, those that are wanted and new."""
+        ours = list(filter(scope.holds, meetings))
+        wanted = [job_for(meeting) for meeting in ours if not self._is_unwanted(meeting)]
+        self.report.counts["excluded"] += len(ours) - len(wanted)
+        return self.library.queue.add(wanted) if wanted else 0
+
+    def step(self) -> bool:
+        """Do the next job that is due, if there is one."""
+        queue = self.library.queue
+        if not (job := queue.claim(self._accepts)):
+            return False
+        if job.kind == LETTER:
+            with self.delivery.under_way:
+                settled = worker.run(queue, job, self._send)
+        else:
+            settled = worker.run(queue, job, self._write)
+        if settled is None:
+            self.library.sweep()
+        elif settled.state == "done":
+            self.report.counts["summarised" if job.kind == MINUTES else "delivered"] += 1
+        if settled and (current := queue.get(job.key)) and current.state != "erased":
+            log.info("%s", describe_job(current))
+        return True
+
+    def tidy(self) -> None:
+        self.library.sweep()
+        if oldest := self._oldest():
+            self.report.counts["erased"] += self.library.expire([s.platform.name for s in self.scopes], oldest)
+
+    def unfinished(self) -> list[Job]:
+        self.library.queue.recover()
+        return [job for job in self.library.queue.jobs("waiting", "failed", "uncertain") if self._is_ours(job)]
+
+    def rest(self) -> None:
+        """Give back the models' memory and the lease. The next `step` takes them again."""
+        self.library.queue.close()  # first, so that a job which is cut short does not count as failed
+        self._models.close()
+
+    def _foresee(self, scope: Scope, meeting: RemoteMeeting) -> str:
+        if shelf.is_library(self.folder) and (known := self.library.queue.get(key_of(meeting))):
+            return f"erased    {known.key}" if known.state == "erased" else describe_job(known)
+        try:
+            if not meeting.title and not self._is_unwanted(meeting):
+                meeting = scope.platform.describe(meeting)
+        except MeetsumError as error:
+            return describe_job(replace(job_for(meeting), note=str(error)), "unknown")
+        return describe_job(job_for(meeting), "excluded" if self._is_unwanted(meeting) else "new")
+
+    def _oldest(self) -> datetime.datetime | None:
+        days = self.retain_days
+        return None if days is None else datetime.datetime.now(datetime.UTC) - datetime.timedelta(days=days)
+
+    def _is_unwanted(self, meeting: RemoteMeeting) -> bool:
+        is_old = (oldest := self._oldest()) and meeting.start and meeting.start < oldest
+        return bool(is_old) or key_of(meeting) in self.excluded or is_excluded(meeting, self.excluded)
+
+    def _is_ours(self, job: Job) -> bool:
+        """Another command may share the library, with other users and other destinations."""
+        return job.kind in (MINUTES, LETTER) and any(scope.holds(meeting_of(job)) for scope in self.scopes)
+
+    def _accepts(self, job: Job) -> bool:
+        return self._is_ours(job) and (job.kind == MINUTES or job.payload["destination"] in self.delivery.senders)
+
+    def _write(self, job: Job) -> list[Job]:
+        queue, downloads, meeting = self.library.queue, self.library.downloads(job.key), meeting_of(job)
+        platform = next(scope.platform for scope in self.scopes if scope.holds(meeting))
+        if not self._is_unwanted(meeting):
+            meeting = platform.describe(meeting)
+        if self._is_unwanted(meeting):
+            shelf.remove(downloads)
+            self.report.counts["excluded"] += 1
+            raise Withdrawn
+        if key_of(meeting) != job.key:  # a webhook announced one piece of a meeting that goes by another id
+            queue.add([job_for(meeting)])
+            shelf.remove(downloads)
+            raise Withdrawn
+        job = replace(job, payload=job.payload | {"meeting": shelf.stored(meeting)})
+        job.payload.setdefault("folder", shelf.folder_name(job))
+        queue.update(job)
+        downloads.mkdir(parents=True, exist_ok=True)
+        platform.download(meeting, downloads)
+        date = meeting.start.astimezone().date() if meeting.start else None
+        settings = replace(self.settings, title=meeting.title or None, date=date, cache=False)
+        minutes = self._models.call(partial(self.summarize, downloads, settings), partial(self._is_running, job))
+        queue.update(job)  # it may have been erased since
+        meetsum.save(minutes, self.folder / job.payload["folder"], downloads)
+        return self.delivery.jobs_after(job)
+
+    def _is_running(self, job: Job) -> bool:
+        return (current := self.library.queue.get(job.key)) is not None and current.state == "running"
+
+    def _send(self, job: Job) -> list[Job]:
+        if self._is_unwanted(meeting_of(job)):
+            raise Withdrawn
+        self.delivery.send(self.library, job)
+        return []

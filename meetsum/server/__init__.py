@@ -1,0 +1,5 @@
+"""Take the platforms' webhooks, and keep the library up to date."""
+
+from meetsum.server.running import serve
+
+__all__ = ["serve"]
