@@ -19,6 +19,7 @@ class Part:
     speech: tuple[Speech, ...] = ()  # who spoke when, without words
     recording: Path | None = None
     speaker: str | None = None  # set if the recording holds this person's microphone alone
+    piece: int = 0  # its place, where the recording was stopped and started again
     rank: int = 0  # of several transcripts, or several videos, the highest is used
     timed: bool = True  # false if the times of the turns are estimates
     is_time_of_day: bool = False  # its times count from local midnight, and may pass 24 h

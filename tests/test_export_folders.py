@@ -88,3 +88,16 @@ def test_a_task_taken_on_in_chat_is_an_action_and_banter_is_not(tmp_path):
     (tmp_path / "GMT20260302-100000_RecordingnewChat.txt").write_text(text, encoding="utf-8")
     (action,) = meetsum.summarize(tmp_path, QUICK).actions
     assert (action.owner, str(action.due_date), action.evidence) == ("Bo Lind", "2026-03-06", ("c2",))
+
+
+def test_a_recording_that_was_stopped_and_started_again_is_heard_whole(tmp_path, sample_sound, encode):
+    for piece, (start, end) in enumerate([(0, 8), (12, 18)], 1):
+        encode(tmp_path / f"audio{piece}{NUMBER}.m4a", sample_sound[:, start * 16_000 : end * 16_000], codec="aac")
+    first, *_, last = meetsum.transcribe(tmp_path, QUICK).turns
+    assert "morning" in first.text and "children" in last.text and 8.5 < last.start < 10
+
+
+def test_named_captions_outrank_a_platforms_nameless_ones(tmp_path):
+    (tmp_path / "renamed.vtt").write_text(SAID, encoding="utf-8")
+    (tmp_path / "GMT20260302-100000_Recording.cc.vtt").write_text(SAID.replace("Ana Ruiz: ", ""), encoding="utf-8")
+    assert meetsum.transcribe(tmp_path).turns[0].speaker == "Ana Ruiz"

@@ -30,6 +30,7 @@ class Export:
     attendees: tuple[str, ...] = ()
     speech: tuple[Speech, ...] = ()
     recordings: tuple[Path, ...] = ()  # of everyone, the best first
+    pieces: tuple[Path, ...] = ()  # of a recording that is in several, in order
     tracks: dict[Path, str] = field(default_factory=dict)  # one person's microphone -> their name
     notes: tuple[str, ...] = ()
 
@@ -41,10 +42,18 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
     _check_one_meeting(source, found)
     worded = _transcripts(source, found, files)
     notes = [note for part in parts if part in worded or not part.turns for note in part.notes]
-    if stretches := _stretches(parts, length_of):
-        if not worded:
-            raise _several(source, *stretches)
-        recordings, notes = [], [*notes, "The recording is in several parts, so only the transcript was used."]
+    tracks = {part.recording: part.speaker for part in parts if part.recording and part.speaker}
+    best_of_each = {part.piece: part.recording for part in reversed(parts) if part.recording and not part.speaker}
+    pieces = [path for _, path in sorted(best_of_each.items())] if len(best_of_each) > 1 else []
+    stretches = None if pieces else _stretches(parts, length_of)
+    if worded and (pieces or stretches):  # the transcript's clock runs on through the pauses
+        recordings, tracks, pieces = [], {}, []
+        notes.append("The recording is in several pieces, so only the transcript was used.")
+    elif pieces:
+        tracks = {}
+        notes.append(f"The recording's {len(pieces)} pieces were joined, so times leave out the pauses between them.")
+    elif stretches:
+        raise _several(source, *stretches)
     if not worded and not any(part.recording for part in parts):
         reasons = (f"{path}: {found[path].alone}" for path in files if found[path].alone)
         raise InputError(next(reasons, f"{source}: it holds no transcript or recording. Give the meeting's download."))
@@ -64,7 +73,8 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
         attendees=tuple(dict.fromkeys(name for part in parts for name in part.attendees)),
         speech=next((part.speech for part in parts if part.speech), ()),
         recordings=tuple(recordings),
-        tracks={part.recording: part.speaker for part in parts if part.recording and part.speaker},
+        pieces=tuple(pieces),
+        tracks=tracks,
         notes=tuple(dict.fromkeys(notes)),
     )
 
@@ -83,7 +93,7 @@ def _check_one_meeting(source: Path, found: Mapping[Path, Part]) -> None:
 
 
 def _stretches(parts: Sequence[Part], length_of: Callable[[Path], float | None]) -> tuple[Path, Path] | None:
-    """Find two recordings that are no views of the same time. A platform's lesser view, such as a share, may be shorter."""
+    """Find two recordings that are no views of the same time. A lesser view, such as a share, may be shorter."""
     recorded = [part for part in parts if part.recording and not part.speaker]
     if len(recorded) < 2:
         return None

@@ -13,7 +13,7 @@ from meetsum.parts import Part
 from meetsum.pipeline.job import check_file
 
 CAPTIONS = (".vtt", ".srt")
-PLAIN_CAPTIONS, PLAIN_TEXT = -100, -200  # ranks below any plugin's
+NAMED_CAPTIONS, PLAIN_CAPTIONS, PLAIN_TEXT = 100, -100, -200  # ranks, beside a plugin's transcript that names nobody
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,12 @@ def opened(path: Path) -> Iterator[Source]:
             timed=export.timed,
             notes=export.notes,
         )
+        if export.pieces:
+            from meetsum.media import has_video, joined
+
+            with joined(export.pieces) as whole:
+                yield Source(path, meeting, export, whole, whole if has_video(whole) else None)
+            return
         source = _with_media(Source(path, meeting, export))
         played = source.picture or source.sound
         name = played.relative_to(path).as_posix() if played and path.is_dir() else None
@@ -65,7 +71,7 @@ def _plain_parts(files: list[Path], claimed: dict[Path, Part]) -> dict[Path, Par
     """In a folder, what cannot be read is passed over, unless it looks like the only transcript."""
     texts = [file for file in files if _is_text(file)]
     parts = {file: Part(recording=file) for file in files if file not in texts and _length_of(file)}
-    if any(part.turns for part in claimed.values()):
+    if any(turn.speaker for part in claimed.values() for turn in part.turns):
         return parts
     has_media = bool(parts) or any(part.recording for part in claimed.values())
     faults = []
@@ -77,10 +83,10 @@ def _plain_parts(files: list[Path], claimed: dict[Path, Part]) -> dict[Path, Par
             faults += [error] * is_captions
             continue
         if meeting:
-            rank = PLAIN_CAPTIONS if is_captions else PLAIN_TEXT
+            rank = (NAMED_CAPTIONS if meeting.participants else PLAIN_CAPTIONS) if is_captions else PLAIN_TEXT
             shared = {name: getattr(meeting, name) for name in ("title", "date", "turns", "chat", "timed", "notes")}
-            parts[file] = Part(**shared, rank=rank + bool(meeting.participants))
-    if faults and not any(part.turns for part in parts.values()):
+            parts[file] = Part(**shared, rank=rank)
+    if faults and not any(part.turns for part in (parts | claimed).values()):
         raise faults[0]
     return parts
 

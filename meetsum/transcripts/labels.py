@@ -14,7 +14,8 @@ _SENTENCE_WORDS = re.compile(
 )
 _HEADINGS = re.compile(
     r"(?:action(?: item| point)?|agenda(?: item)?|answer|attendee|apologie|conclusion|date|decision|deadline|duration"
-    r"|example|idea|issue|item|link|location|meeting(?: (?!room)\w+)?|next(?: step| up| item)?|note|number|option|participant"
+    r"|example|idea|issue|item|link|location|meeting(?: (?!room)\w+)?|next(?: step| up| item)?|note"
+    r"|number|option|participant"
     r"|plan|point|present|problem|proposal|question|reason|reminder|result|risk|status|step|subject|summary|time|title"
     r"|to-?do|topic|total|transcript|update|venue|warning|first|second|third|finally|lastly|also|again|look|listen"
     r"|remember|ok|okay|so|well|yes|no|right|now|and|but|then|today|tomorrow|fyi|ps|re|mailto"

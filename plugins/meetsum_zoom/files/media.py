@@ -20,7 +20,6 @@ _VIEW = re.compile(r"_(gallery|gvo|avo|as)(?:_\d+x\d+|\b)")
 _MIXED = re.compile(r"(?:video|audio)(?P<piece>\d)(?P<number>\d{8,})|zoom_(?P<old>\d+)|audio_only(?:_(?P<more>\d))?")
 _TRACK = re.compile(r"audio_only_\d+_(?P<old>.+)|audio(?P<name>.*\D)(?P<digits>\d{10,})", re.IGNORECASE)
 _PREFIXES = ("Mc", "Mac", "De", "Di", "Du", "La", "Le", "Fitz", "i")
-_IN_PIECES = "Zoom saved this recording in several pieces. Only the first was used; give each of the others by itself."
 
 
 def read_media(path: Path, people_in: Callable[[Path], set[str]]) -> Part | None:
@@ -34,13 +33,7 @@ def read_media(path: Path, people_in: Callable[[Path], set[str]]) -> Part | None
     view = _VIEW.search(path.stem.lower())
     rank = SOUND_RANK if path.suffix.lower() in _SOUND else VIEW_RANKS[view[1] if view else ""]
     later = (int(mixed["piece"] or 1) - 1 or int(mixed["old"] or mixed["more"] or 0)) if mixed else 0
-    if later > 0 and any(_is_first_piece(other) for other in folder_of(path).glob("*")):
-        return Part(recording=path, rank=rank - 10 * later, notes=(_IN_PIECES,))
-    return Part(recording=path, rank=rank)
-
-
-def _is_first_piece(path: Path) -> bool:
-    return bool(re.fullmatch(r"(?i)(?:video|audio)1\d{8,}|zoom_0|audio_only", path.stem))
+    return Part(recording=path, rank=rank, piece=max(0, later))
 
 
 def _track(path: Path, people_in: Callable[[Path], set[str]]) -> Part:
@@ -51,7 +44,7 @@ def _track(path: Path, people_in: Callable[[Path], set[str]]) -> Part:
     if ending and stem.endswith(ending):
         name = _without_index(stem[len("audio") : -len(ending)], len(tracks))
     elif ending and stem.endswith(ending[1:]) and any(folder.glob(f"video{stem[-len(ending) :]}.*")):
-        return Part(notes=(_IN_PIECES,), alone="This track is of a later piece. Give that piece's video instead.")
+        return Part(alone="This track is of a later piece. Give that piece's video instead.")
     else:
         name = (track["old"] or track["name"]) if track else re.sub(r"^audio(?=[A-Z])", "", stem)
     known = {_letters(person): person for person in sorted(people_in(folder))}

@@ -58,9 +58,9 @@ def test_a_local_folder_gives_title_date_and_start(saved):
     assert read(saved(f"{FOLDER}/{STEM}.transcript.vtt", VTT)).meeting == part.meeting
 
 
-def test_later_pieces_of_a_recording_rank_below_the_first(saved):
+def test_the_pieces_of_a_recording_are_numbered(saved):
     first, second = saved("audio1482913570.m4a"), saved("video2482913570.mp4")
-    assert read(second).rank < read(first).rank and "pieces" in read(second).notes[0]
+    assert (read(first).piece, read(second).piece) == (0, 1)
     assert read(saved("Audio Record/audioAna12482913570.m4a")).recording is None
 
 
