@@ -39,10 +39,10 @@ def scopes_of(
         raise SettingsError(f"--platform {unknown[0]}: use one of {', '.join(installed)}.")
     if len(set(chosen)) != 1 and (bare := [name for prefix, name in everyone if not prefix]):
         raise SettingsError(f"{bare[0]}: say which platform it is on, as in {next(iter(installed), 'NAME')}:{bare[0]}.")
-    scopes = [
-        Scope(installed[name], *([who for prefix, who in pairs if prefix in ("", name)] for pairs in listed))
-        for name in names
-    ]
+    scopes = []
+    for name in names:
+        own_users, own_groups = ([who for prefix, who in pairs if prefix in ("", name)] for pairs in listed)
+        scopes.append(Scope(installed[name], own_users, own_groups))
     empty = [f"{scope.platform.name} " for scope in scopes if not (scope.users or scope.groups)]
     if empty or not scopes:
         raise SettingsError(f"Say whose {''.join(empty[:1])}meetings to take, with --user or --group.")

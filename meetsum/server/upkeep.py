@@ -91,11 +91,10 @@ class Upkeep:
         for job in self._sync.unfinished():
             if job.state == "uncertain":
                 log.warning("%s", describe_job(job))
-        for user, error in faults:
-            log.error("Listing %s meetings of %s: %s", name, user, explain(error))
-        for _, error in faults:
-            if isinstance(error, NotNow):
-                raise NotNow("Some are not listed yet.", error.wait_s)
+        for user, fault in faults:
+            log.error("Listing %s meetings of %s: %s", name, user, explain(fault))
+        if waits := [fault.wait_s or 0 for _, fault in faults if isinstance(fault, NotNow)]:
+            raise NotNow("Some are not listed yet.", max(waits))
         self._caught_up.add(name)
 
     def _renew(self, scope: Scope) -> None:
