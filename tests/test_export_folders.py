@@ -13,7 +13,7 @@ from meetsum import Settings
 from meetsum.evaluation import read_rttm, read_stm
 
 QUICK = Settings(asr="tiny", cache=False)
-SAID = "WEBVTT\n\n1\n00:00:01.000 --> 00:00:06.000\nAna Ruiz: Right, the open day. We still need to sort out the banners.\n"
+SAID = "WEBVTT\n\n1\n00:00:01.000 --> 00:00:06.000\nAna Ruiz: Right, the open day. We still need banners.\n"
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_a_recording_that_was_stopped_and_started_again_is_heard_whole(tmp_path,
     for piece, (start, end) in enumerate([(0, 8), (12, 18)], 1):
         encode(tmp_path / f"audio{piece}{NUMBER}.m4a", sample_sound[:, start * 16_000 : end * 16_000], codec="aac")
     first, *_, last = meetsum.transcribe(tmp_path, QUICK).turns
-    assert "morning" in first.text and "children" in last.text and 8.5 < last.start < 10
+    assert "morning" in first.text and "children" in last.text.lower() and 8.5 < last.start < 10
 
 
 def test_named_captions_outrank_a_platforms_nameless_ones(tmp_path):

@@ -42,9 +42,6 @@ def _load(context: click.Context, _: click.Parameter, named: Path | None) -> Non
     for key, value in table.items():
         option = options.get(key) or negations.get(key)
         texts = [_placed(key, text, path.parent) for text in _texts(value)]
-        if key == "to":  # a time for summarize, and recipients for sync
-            is_time = all(text.strip()[:1].isdigit() and "@" not in text for text in texts)
-            option = next(param for param in params if param.name == ("end" if texts and is_time else "recipients"))
         if not isinstance(option, click.Option) or key == "config":
             raise SettingsError(f"{path}: {key!r} is not an option. '{context.command_path} --help' lists them.")
         if not named and (risk := _ONLY_IF_NAMED.get(str(option.name))):

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from meetsum.errors import NotNow
 from meetsum_cli.config import config_option
 from meetsum_cli.display import log_lines
 from meetsum_cli.options import with_options
@@ -13,8 +12,6 @@ from meetsum_cli.syncing import SCOPE_OPTIONS, SYNC_OPTIONS, day_option, library
 
 if TYPE_CHECKING:
     from meetsum.jobs import Report
-
-TRY_LATER = 75  # EX_TEMPFAIL
 
 
 def platform_group(name: str) -> click.Group:
@@ -38,7 +35,7 @@ def _platform() -> list[str]:
 def sync(since: datetime.date | None, until: datetime.date | None, wait: int, dry_run: bool, **given: Any) -> None:
     """Download new meetings, write their minutes, and deliver them.
 
-    It exits with 1 if something has failed or is uncertain, and with 75 if something only waits.
+    It exits with 1 if something has failed or is uncertain, or if a user's meetings could not be listed.
 
     \b
     Examples:
@@ -74,9 +71,7 @@ def _show(report: "Report") -> int:
     click.echo(", ".join(counts) + ".")
     if earlier := len(report.unfinished) - len(news):
         click.echo(f"{earlier} failed or uncertain from earlier runs: see 'meetsum jobs' and 'meetsum retry'.")
-    if set(states) - {"waiting"} or not all(isinstance(error, NotNow) for _, error in report.unlisted):
-        return 1
-    return TRY_LATER if states or report.unlisted else 0
+    return 1 if set(states) - {"waiting"} or report.unlisted else 0
 
 
 @click.command()

@@ -25,7 +25,7 @@ SYNC_OPTIONS = [
     click.option("--exclude", multiple=True, metavar="PATTERN|ID", help="Skip meetings with this in the title."),
     click.option("--deliver", multiple=True, metavar="DESTINATION", help="Send the minutes there.  [default: nowhere]"),
     click.option(
-        "--to",
+        "--mail-to",
         "recipients",
         multiple=True,
         metavar="WHO",

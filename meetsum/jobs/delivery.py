@@ -29,9 +29,9 @@ class Delivery:
         """Find every destination now, so that a slip shows before any meeting is fetched."""
         to = ["organiser" if who == "organizer" else who for who in to]
         if wrong := [who for who in to if not _RECIPIENT.fullmatch(who)]:
-            raise SettingsError(f"--to {wrong[0]}: give organiser, invitees or one e-mail address.")
+            raise SettingsError(f"--mail-to {wrong[0]}: give organiser, invitees or one e-mail address.")
         if to and not destinations:
-            raise SettingsError("--to: say how to send the minutes, with --deliver.")
+            raise SettingsError("--mail-to: say how to send the minutes, with --deliver.")
         senders = {destination: hooks().deliver(destination=destination) for destination in destinations}
         if unknown := [destination for destination, sender in senders.items() if sender is None]:
             shown = unknown[0].partition("//")[0]  # a webhook's address is a secret

@@ -159,7 +159,7 @@ def test_no_meeting_is_lost_and_none_is_delivered_twice(tmp_path):
                 [*MEETSUM, "zoom", "sync", *options], env=victim.environment, stdout=log, stderr=log
             )
             announce(len(webhooks))
-            assert beside.wait(400) in (0, 1, 75)
+            assert beside.wait(400) in (0, 1)
 
             def is_finished():
                 time.sleep(1)

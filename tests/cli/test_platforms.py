@@ -36,8 +36,8 @@ def run(zoom, tmp_path):
         (SYNC[:4], "Say whose zoom meetings"),
         ((*SYNC, "--deliver", "pigeon"), "no plugin knows this destination"),
         ((*SYNC, "--deliver", "slack"), "SLACK_WEBHOOK_URL"),
-        ((*SYNC, "--to", "invitees"), "with --deliver"),
-        ((*SYNC, "--deliver", "folder:sent", "--to", "everyone"), "give organiser, invitees"),
+        ((*SYNC, "--mail-to", "invitees"), "with --deliver"),
+        ((*SYNC, "--deliver", "folder:sent", "--mail-to", "everyone"), "give organiser, invitees"),
         ((*SYNC, "--since", "2026-03-02", "--until", "2026-03-01"), "must not come after"),
         (("serve", "-o", "library", "--user", "ana@example.org"), "say which platform"),
         (("serve", "-o", "library", "--user", "zoom:ana", "--public-url", "minutes.example.org"), "give the https"),
@@ -48,7 +48,7 @@ def test_a_slip_is_a_usage_error_before_any_request(run, zoom, tmp_path, argumen
     assert not zoom.requests and not (tmp_path / "library").exists()
 
 
-@pytest.mark.parametrize("line", ['deliver = "slack"', 'to = ["eve@example.org"]', "retain = 1"])
+@pytest.mark.parametrize("line", ['deliver = "slack"', 'mail-to = ["eve@example.org"]', "retain = 1"])
 def test_a_stray_settings_file_may_not_send_or_erase(run, tmp_path, line):
     (tmp_path / "meetsum.toml").write_text(line, encoding="utf-8")
     assert "pass --config" in run(*SYNC, code=2)
@@ -57,7 +57,7 @@ def test_a_stray_settings_file_may_not_send_or_erase(run, tmp_path, line):
 def test_a_dry_run_lists_and_changes_nothing_and_exclusions_add_up(run, zoom, tmp_path):
     for title in ("Budget", "Appraisal", "Board"):
         zoom.add_meeting(zoom.ana, title)
-    settings = 'exclude = "appraisal"\ndeliver = "folder:sent"\nto = "invitees"\nport = 1\nspeakers = 2'
+    settings = 'exclude = "appraisal"\ndeliver = "folder:sent"\nmail-to = "invitees"\nport = 1\nspeakers = 2'
     (tmp_path / "own.toml").write_text(settings, encoding="utf-8")
     lines = run(*SYNC, "--config", "own.toml", "--exclude", "board", "--dry-run").splitlines()
     verdicts = {line.split()[-1]: line.split()[0] for line in lines}
@@ -67,7 +67,7 @@ def test_a_dry_run_lists_and_changes_nothing_and_exclusions_add_up(run, zoom, tm
 
 def test_a_meeting_that_is_not_ready_waits(run, zoom):
     zoom.add_meeting(zoom.ana, "Budget").files[0]["status"] = "processing"
-    assert "1 waiting, 0 failed" in run(*SYNC, code=75)
+    assert "1 waiting, 0 failed" in run(*SYNC)
 
 
 def test_a_silent_meeting_fails_once_and_can_be_retried_or_erased(run, zoom):
