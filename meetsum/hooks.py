@@ -17,7 +17,7 @@ hookimpl = pluggy.HookimplMarker("meetsum")
 class Hooks:
     @hookspec(firstresult=True)
     def read_source(self, path: Path) -> Part | None:
-        """Read one file, or return None if it is not the plugin's. Raise `InputError` for one of its own that is bad."""
+        """Read one file, or return None if it is not the plugin's. Raise `InputError` for a bad one of its own."""
 
     @hookspec
     def platform(self) -> Platform:  # type: ignore[empty-body]

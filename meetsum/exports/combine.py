@@ -55,7 +55,12 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
     elif stretches:
         raise _several(source, *stretches)
     if not worded and not any(part.recording for part in parts):
-        reasons = (f"{path}: {found[path].alone}" for path in files if found[path].alone)
+        # A file that should have held the words explains more than a chat or a list that never does.
+        faults = sorted(
+            (path for path in files if found[path].alone),
+            key=lambda path: not found[path].notes or bool(found[path].chat),
+        )
+        reasons = (f"{path}: {found[path].alone}" for path in faults)
         raise InputError(next(reasons, f"{source}: it holds no transcript or recording. Give the meeting's download."))
     origin = _origin(parts, worded)
     spoken = [
@@ -110,19 +115,24 @@ def _stretches(parts: Sequence[Part], length_of: Callable[[Path], float | None])
 def _transcripts(source: Path, found: Mapping[Path, Part], files: list[Path]) -> list[Part]:
     """Return the best transcript, with any of its rank that goes on where it stops."""
     worded = [path for path in files if found[path].turns]
+    # The same words with their speakers' names beat any rank without.
+    named = [path for path in worded if any(turn.speaker for turn in found[path].turns)]
+    if named and _agree(found[named[0]], found[worded[0]]):
+        worded = named
     best = [path for path in worded if found[path].rank == found[worded[0]].rank]
     best.sort(key=lambda path: (found[path].turns[0].start, -len(found[path].turns)))
     kept = best[:1]
     for before, path in pairwise(best):
         if found[path].meeting and found[path].turns[0].start >= found[kept[-1]].turns[-1].start:
             kept.append(path)
-        elif fuzz.token_set_ratio(_opening(found[before]), _opening(found[path])) < SAME_WORDS:
+        elif not _agree(found[before], found[path]):
             raise _several(source, before, path)
     return [found[path] for path in kept]
 
 
-def _opening(part: Part) -> str:
-    return " ".join(turn.text for turn in part.turns[:200])[:2000].casefold()
+def _agree(*parts: Part) -> bool:
+    one, other = (" ".join(turn.text for turn in part.turns[:200])[:2000].casefold() for part in parts)
+    return fuzz.token_set_ratio(one, other) >= SAME_WORDS
 
 
 def _origin(parts: Sequence[Part], worded: Sequence[Part]) -> float:

@@ -56,7 +56,7 @@ def _walk(folder: Path, depth: int) -> Iterator[Path]:
             continue
         if path.is_dir() and not path.is_symlink() and depth < MAX_DEPTH:
             yield from _walk(path, depth + 1)
-        elif path.is_file() and path.stat().st_size:
+        elif path.is_file():
             yield path
 
 

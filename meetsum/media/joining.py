@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 
@@ -18,7 +19,8 @@ def joined(pieces: Sequence[Path]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="meetsum-") as scratch:
         path = Path(scratch, "joined.ts")  # a transport stream may change its picture's size on the way
         with av.open(str(path), "w") as whole:
-            streams, offset_s = {}, 0.0
+            streams: dict[str, Any] = {}
+            offset_s = 0.0
             for piece in pieces:
                 try:
                     with open_recording(piece) as part:

@@ -13,7 +13,7 @@ from meetsum.parts import Part
 from meetsum.pipeline.job import check_file
 
 CAPTIONS = (".vtt", ".srt")
-NAMED_CAPTIONS, PLAIN_CAPTIONS, PLAIN_TEXT = 100, -100, -200  # ranks, beside a plugin's transcript that names nobody
+PLAIN_CAPTIONS, PLAIN_TEXT = -100, -200  # ranks below any plugin's
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,15 @@ def opened(path: Path) -> Iterator[Source]:
     if not path.is_dir():
         check_file(path)
     with exports.files_of(path) as (folder, files):
-        claimed = {file: part for file in files if (part := hooks().read_source(path=file)) is not None}
-        if folder is None and not claimed and _is_text(path):
+        if folder:
+            parts = _parts_in(files)
+        elif (part := hooks().read_source(path=path)) is not None:
+            parts = {path: part}
+        elif _is_text(path):
             yield Source(path, transcripts.read_transcript(path), exports.Export())
             return
-        rest = [file for file in files if file not in claimed]
-        parts = claimed | (_plain_parts(rest, claimed) if folder else {file: Part(recording=file) for file in rest})
+        else:
+            parts = {path: Part(recording=path)}
         export = exports.combine(path, parts, _length_of)
         named_after = path if folder else files[0]
         title = export.title or transcripts.title_from_name(named_after.resolve() if folder else named_after)
@@ -67,28 +70,36 @@ def _is_text(path: Path) -> bool:
     return transcripts.is_transcript(path) or transcripts.document_lines(path) is not None
 
 
-def _plain_parts(files: list[Path], claimed: dict[Path, Part]) -> dict[Path, Part]:
-    """In a folder, what cannot be read is passed over, unless it looks like the only transcript."""
-    texts = [file for file in files if _is_text(file)]
-    parts = {file: Part(recording=file) for file in files if file not in texts and _length_of(file)}
-    if any(turn.speaker for part in claimed.values() for turn in part.turns):
-        return parts
-    has_media = bool(parts) or any(part.recording for part in claimed.values())
-    faults = []
-    for file in texts:
-        is_captions = file.suffix.lower() in CAPTIONS
-        try:  # beside a recording, text with names and colons is likelier an agenda
-            meeting = transcripts.read_transcript(file) if is_captions or not has_media else None
+def _parts_in(files: list[Path]) -> dict[Path, Part]:
+    """A file that cannot be read stops the folder only if nothing else in it has words."""
+    parts: dict[Path, Part] = {}
+    for file in files:
+        try:
+            part = hooks().read_source(path=file)
+            part = _plain_part(file) if part is None else part
         except InputError as error:
-            faults += [error] * is_captions
-            continue
-        if meeting:
-            rank = (NAMED_CAPTIONS if meeting.participants else PLAIN_CAPTIONS) if is_captions else PLAIN_TEXT
-            shared = {name: getattr(meeting, name) for name in ("title", "date", "turns", "chat", "timed", "notes")}
-            parts[file] = Part(**shared, rank=rank)
-    if faults and not any(part.turns for part in (parts | claimed).values()):
-        raise faults[0]
-    return parts
+            reason = str(error).removeprefix(f"{file}: ")
+            part = Part(alone=reason, notes=(f"{file.name} was left out. {reason}",))
+        parts |= {file: part} if part else {}
+    # Beside a platform's files or a recording, text with names and colons is likelier an agenda.
+    others = {file: part for file, part in parts.items() if part.rank != PLAIN_TEXT}
+    return others if any(part.turns or part.recording or part.alone for part in others.values()) else parts
+
+
+def _plain_part(file: Path) -> Part | None:
+    is_captions = file.suffix.lower() in CAPTIONS
+    if not _is_text(file):
+        if file.suffix.lower() == ".zip":
+            return Part(alone="A zip inside a folder is not opened. Give the zip itself.")
+        return Part(recording=file) if _length_of(file) else None
+    try:
+        meeting = transcripts.read_transcript(file)
+    except InputError:
+        if is_captions:
+            raise
+        return None
+    shared = {name: getattr(meeting, name) for name in ("title", "date", "turns", "chat", "timed", "notes")}
+    return Part(**shared, rank=PLAIN_CAPTIONS if is_captions else PLAIN_TEXT)
 
 
 def _with_media(source: Source) -> Source:

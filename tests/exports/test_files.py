@@ -75,3 +75,19 @@ def test_a_folder_without_a_meeting_says_so(tmp_path, sample):
     shutil.copy(sample / "library.agenda.txt", tmp_path)
     with pytest.raises(InputError, match="holds no transcript or recording"):
         meetsum.transcribe(tmp_path)
+
+
+@pytest.mark.parametrize("chat", ["", "10:00:05 From Ana to Everyone : hello\n"])
+def test_notes_and_chat_do_not_hide_why_a_folder_has_no_words(tmp_path, chat):
+    (tmp_path / "double_click_to_convert_01.zoom").write_bytes(b"")
+    (tmp_path / "chat.txt").write_text(chat, encoding="utf-8")
+    (tmp_path / "notes.txt").write_text("Budget: too high.\nHiring: paused.\n", encoding="utf-8")
+    with pytest.raises(InputError, match="not converted"):
+        meetsum.transcribe(tmp_path)
+
+
+def test_a_damaged_file_beside_a_good_transcript_is_left_out_with_a_note(tmp_path):
+    (tmp_path / "call.vtt").write_text(VTT, encoding="utf-8")
+    (tmp_path / "Agenda.docx").write_bytes(b"PK\3\4\0\0\0\0")
+    meeting = meetsum.transcribe(tmp_path)
+    assert len(meeting.turns) == 1 and meeting.notes[0].startswith("Agenda.docx was left out")
