@@ -39,7 +39,12 @@ class Delivery:
         return cls(senders, to or ("organiser",))
 
     def jobs_after(self, job: Job) -> list[Job]:
-        return [Job(f"{job.key}/{name}", LETTER, job.payload | {"destination": name}) for name in self.senders]
+        """Address the letters now, since a command with other recipients may be the one to send them."""
+        meeting = meeting_of(job)
+        roles = {"organiser": [meeting.organiser or ""], "invitees": meeting.invitees}
+        addresses = {address.casefold(): address for who in self.to for address in roles.get(who, [who]) if address}
+        payload = job.payload | {"recipients": list(addresses.values()), "is_draft": set(self.to) == {"organiser"}}
+        return [Job(f"{job.key}/{name}", LETTER, payload | {"destination": name}) for name in self.senders]
 
     def send(self, library: Library, job: Job) -> None:
         letter = self._letter(library, job)
@@ -55,12 +60,10 @@ class Delivery:
         meeting, folder = meeting_of(job), library.folder / job.payload["folder"]
         minutes = from_json(read_text(folder / "minutes.json"))
         assert isinstance(minutes, Minutes)
-        roles = {"organiser": [meeting.organiser or ""], "invitees": meeting.invitees}
-        addresses = {address.casefold(): address for who in self.to for address in roles.get(who, [who]) if address}
         return Letter(
             minutes=minutes,
             meeting=meeting,
             files=(folder / "minutes.md", *dict.fromkeys(folder / picture.file for picture in pictures_of(minutes))),
-            recipients=tuple(addresses.values()),
-            is_draft=set(self.to) == {"organiser"},
+            recipients=tuple(job.payload["recipients"]),
+            is_draft=job.payload["is_draft"],
         )

@@ -49,6 +49,25 @@ def test_minutes_for_others_are_no_draft_and_name_each_address_once(office, sync
     assert not letters[0].is_draft
 
 
+@pytest.mark.parametrize("fault", [ServiceError("No role."), NotNow("Busy.", 0.5)])
+@pytest.mark.parametrize(
+    ("first", "later", "expected"),
+    [
+        ("organiser", "all@example.org", (("ana@example.org",), True)),
+        ("cy@example.org", "organiser", (("cy@example.org",), False)),
+    ],
+)
+def test_a_letter_keeps_the_recipients_it_was_queued_with(office, sync, tmp_path, fault, first, later, expected):
+    def refuse(_):
+        raise fault
+
+    office.add("1")
+    sync(delivery=Delivery({"mail": refuse}, [first]))
+    Library(tmp_path).retry()
+    sync(delivery=Delivery({"mail": (letters := []).append}, [later]), wait_s=5)
+    assert [(letter.recipients, letter.is_draft) for letter in letters] == [expected]
+
+
 def test_a_silent_a_crashing_and_a_refused_meeting_fail_once_and_stop_no_other(office, sync, tmp_path):
     for id, words in {"silent": "", "crash": "crash", "refused": "Hi.", "fine": "Hi."}.items():
         office.add(id, words=words)
