@@ -81,9 +81,16 @@ def _parts_in(files: list[Path]) -> dict[Path, Part]:
             reason = str(error).removeprefix(f"{file}: ")
             part = Part(alone=reason, notes=(f"{file.name} was left out. {reason}",))
         parts |= {file: part} if part else {}
-    # Beside a platform's files or a recording, text with names and colons is likelier an agenda.
+    # Text with names and colons may be an agenda. It counts if nothing else has words, and it is all or a dialogue.
     others = {file: part for file, part in parts.items() if part.rank != PLAIN_TEXT}
-    return others if any(part.turns or part.recording or part.alone for part in others.values()) else parts
+    if any(part.turns or part.recording for part in others.values()):
+        return others
+    is_all = not any(part.alone for part in others.values())
+    return others | {file: part for file, part in parts.items() if is_all or _is_dialogue(part)}
+
+
+def _is_dialogue(part: Part) -> bool:
+    return len(part.turns) >= 2 * len({turn.speaker for turn in part.turns})
 
 
 def _plain_part(file: Path) -> Part | None:
@@ -99,6 +106,7 @@ def _plain_part(file: Path) -> Part | None:
             raise
         return None
     shared = {name: getattr(meeting, name) for name in ("title", "date", "turns", "chat", "timed", "notes")}
+    shared["title"] = None if meeting.title.lower() in ("transcript", "captions") else meeting.title
     return Part(**shared, rank=PLAIN_CAPTIONS if is_captions else PLAIN_TEXT)
 
 

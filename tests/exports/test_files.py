@@ -91,3 +91,11 @@ def test_a_damaged_file_beside_a_good_transcript_is_left_out_with_a_note(tmp_pat
     (tmp_path / "Agenda.docx").write_bytes(b"PK\3\4\0\0\0\0")
     meeting = meetsum.transcribe(tmp_path)
     assert len(meeting.turns) == 1 and meeting.notes[0].startswith("Agenda.docx was left out")
+
+
+def test_a_typed_dialogue_beside_a_chat_is_the_transcript_and_the_folder_titles_it(tmp_path):
+    (folder := tmp_path / "Open day").mkdir()
+    (folder / "chat.txt").write_text("10:00:05 From Ana to Everyone : hello\n", encoding="utf-8")
+    (folder / "transcript.txt").write_text("Ana: Ready?\nBo: Yes.\nAna: Good.\nBo: Go on.\n", encoding="utf-8")
+    meeting = meetsum.transcribe(folder)
+    assert (meeting.title, len(meeting.turns), len(meeting.chat)) == ("Open day", 4, 1)
