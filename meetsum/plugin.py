@@ -17,11 +17,14 @@ if TYPE_CHECKING:
     from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of, sender_address
     from meetsum.render.outline import Outline, outline_of
     from meetsum.transcripts.captions import parse_captions
-    from meetsum.transcripts.cues import Cue, join_sentences, speaking_time_s, turns_of
+    from meetsum.transcripts.clock import DAY_S, seconds
+    from meetsum.transcripts.cues import Cue, join_sentences, paced, speaking_time_s, turns_of
     from meetsum.transcripts.documents import document_lines
-    from meetsum.transcripts.file_names import date_in_name
+    from meetsum.transcripts.file_names import date_in, date_in_name
+    from meetsum.transcripts.labels import split_speakers
     from meetsum.transcripts.plain import parse_plain
-    from meetsum.transcripts.reader import is_transcript, text_lines
+    from meetsum.transcripts.platform_file import FileName, FileText, read_platform_file
+    from meetsum.transcripts.reader import EMPTY_TRANSCRIPT, is_transcript, text_lines
 
 _LATE = {
     "client": ("Client", "is_loopback", "secret"),
@@ -29,19 +32,23 @@ _LATE = {
     "render.mail": ("Paragraph", "letter_mail", "paragraphs_of", "sender_address"),
     "render.outline": ("Outline", "outline_of"),
     "transcripts.captions": ("parse_captions",),
-    "transcripts.cues": ("Cue", "join_sentences", "speaking_time_s", "turns_of"),
+    "transcripts.clock": ("DAY_S", "seconds"),
+    "transcripts.cues": ("Cue", "join_sentences", "paced", "speaking_time_s", "turns_of"),
     "transcripts.documents": ("document_lines",),
-    "transcripts.file_names": ("date_in_name",),
+    "transcripts.file_names": ("date_in", "date_in_name"),
+    "transcripts.labels": ("split_speakers",),
     "transcripts.plain": ("parse_plain",),
-    "transcripts.reader": ("is_transcript", "text_lines"),
+    "transcripts.platform_file": ("FileName", "FileText", "read_platform_file"),
+    "transcripts.reader": ("EMPTY_TRANSCRIPT", "is_transcript", "text_lines"),
 }
 
 __all__ = [
-    "ChatMessage", "Client", "Cue", "Finding", "InputError", "Letter", "Minutes", "NotNow", "Outline", "OutputError",
-    "Paragraph", "Part", "Platform", "RemoteMeeting", "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain",
-    "Verdict", "Webhook", "check_folder", "date_in_name", "document_lines", "hookimpl", "is_loopback", "is_transcript",
-    "join_sentences", "letter_mail", "outline_of", "paragraphs_of", "parse_captions", "parse_plain", "read_text",
-    "secret", "sender_address", "speaking_time_s", "text_lines", "turns_of", "write_files",
+    "DAY_S", "EMPTY_TRANSCRIPT", "ChatMessage", "Client", "Cue", "FileName", "FileText", "Finding", "InputError",
+    "Letter", "Minutes", "NotNow", "Outline", "OutputError", "Paragraph", "Part", "Platform", "RemoteMeeting",
+    "ServiceError", "SettingsError", "Speech", "Turn", "Uncertain", "Verdict", "Webhook", "check_folder", "date_in",
+    "date_in_name", "document_lines", "hookimpl", "is_loopback", "is_transcript", "join_sentences", "letter_mail",
+    "outline_of", "paced", "paragraphs_of", "parse_captions", "parse_plain", "read_platform_file", "read_text",
+    "seconds", "secret", "sender_address", "speaking_time_s", "split_speakers", "text_lines", "turns_of", "write_files",
 ]  # fmt: skip
 
 

@@ -8,8 +8,9 @@ from itertools import groupby, pairwise
 
 from meetsum.errors import InputError
 from meetsum.meeting import Span
+from meetsum.transcripts.clock import seconds
 from meetsum.transcripts.cues import MAX_PAUSE_S, Cue, Parsed, ends_sentence, join_sentences
-from meetsum.transcripts.labels import split_speakers
+from meetsum.transcripts.labels import NEARLY_ALL, split_speakers
 
 _TIME = r"-?(?:\d{1,3}:)?\d{1,3}:\d{1,2}(?:[.,]\d{1,9})?"
 _TIMING = re.compile(rf"({_TIME}) ?(?:-{{1,2}}>|[–—]>|→) ?({_TIME})(?: .*)?")
@@ -33,7 +34,8 @@ def is_captions(lines: Sequence[str]) -> bool:
     return first.upper().startswith("WEBVTT") or any(map(_TIMING.fullmatch, lines))
 
 
-def parse_captions(lines: Sequence[str]) -> Parsed:
+def parse_captions(lines: Sequence[str], names_every_cue: bool = False) -> Parsed:
+    """`names_every_cue` says that the format never leaves a name out just because the speaker is the same."""
     lines = list(lines)
     while lines and not lines[-1]:
         lines.pop()
@@ -46,7 +48,7 @@ def parse_captions(lines: Sequence[str]) -> Parsed:
         bodies = [body[1:] if body[:1] == before[-1:] else body for before, body in pairwise([[], *bodies])]
     cues = [cue for block in zip(spans, utterances, _named(bodies), strict=True) for cue in _share_time(*block)]
     if not any("<v >" in line or "<v>" in line for line in lines):  # an empty voice is somebody unknown
-        cues = _carry_speakers(cues)
+        cues = _carry_speakers(cues, names_every_cue)
     notes = ("The transcript file is cut short, so the end of the meeting may be missing.",) if cut_short else ()
     return Parsed(join_sentences(cues), notes=notes)
 
@@ -59,11 +61,13 @@ def _blocks(lines: Sequence[str]) -> tuple[list[Span], list[str | None], list[li
         elif _BROKEN_TIMING.fullmatch(line):
             raise InputError(f"Line {place + 1} has a time that cannot be read. Write it like 00:01:02.500.")
     unpadded = any(re.search(r":\d(?!\d)", start) for start, _ in timings.values())
+    is_numbered = next(filter(None, reversed(lines[: min(timings, default=0)])), "").isdigit()
     spans, bodies = [], []
     for place, following in pairwise([*timings, len(lines)]):
         start, end = (_seconds(time, unpadded) for time in timings[place])
         spans.append(Span(start, max(start, end)))
-        bodies.append(list(_voices(_spoken(lines[place + 1 : following], is_last=following == len(lines)))))
+        spoken = _spoken(lines[place + 1 : following], is_numbered, is_last=following == len(lines))
+        bodies.append(list(_voices(spoken)))
     pieces = (_PIECE.fullmatch(lines[max(0, place - 1)]) for place in timings)
     return spans, [piece[1] if piece else None for piece in pieces], bodies
 
@@ -72,20 +76,24 @@ def _seconds(time: str, unpadded: bool) -> float:
     if time.startswith("-"):
         return 0.0
     whole, _, fraction = time.replace(",", ".").partition(".")
-    seconds = sum(int(part) * 60**power for power, part in enumerate(reversed(whole.split(":"))))
     # Where nothing is padded, neither are the milliseconds: 0:0:5.90 is 5.090 s.
-    return seconds + float("0." + fraction.zfill(3 if unpadded else 1))
+    return seconds(whole) + float("0." + fraction.zfill(3 if unpadded else 1))
 
 
-def _spoken(lines: Sequence[str], is_last: bool) -> list[str]:
+def _spoken(lines: Sequence[str], is_numbered: bool, is_last: bool) -> list[str]:
     """Of all that lies between two timings, leave out comments and the next cue's identifier."""
     lines = list(lines)
-    if not is_last and lines and lines[-1] and ((len(lines) > 1 and not lines[-2]) or lines[-1].isdigit()):
-        lines.pop()
+    filled_at = [place for place, line in enumerate(lines) if line]
+    if filled_at and not is_last:
+        last = filled_at[-1]
+        opens_next = last == len(lines) - 1 and last > 0 and not lines[last - 1]
+        if opens_next or (lines[last].isdigit() and (is_numbered or 0 < last == len(lines) - 1)):
+            del lines[last:]
     spoken: list[str] = []
     for place, (filled, group) in enumerate(groupby(lines, key=bool)):
         block = list(group)
-        if filled and (place == 0 or not (_COMMENT.match(block[0]) or _IDENTIFIER.fullmatch(block[0]))):
+        is_words = place == 0 or (not spoken and block[0].isdigit())  # an answer such as "42"
+        if filled and (is_words or not (_COMMENT.match(block[0]) or _IDENTIFIER.fullmatch(block[0]))):
             spoken += block
     return spoken
 
@@ -134,11 +142,11 @@ def _share_time(span: Span, utterance: str | None, body: list[Line]) -> Iterator
             start = end
 
 
-def _carry_speakers(cues: list[Cue]) -> list[Cue]:
+def _carry_speakers(cues: list[Cue], names_every_cue: bool) -> list[Cue]:
     """Some files name a speaker only when the speaker changes. In the others, a nameless cue is nobody's."""
     named = [cue.speaker for cue in cues if cue.speaker]
     repeats = sum(one == other for one, other in pairwise(named))
-    on_change_only = len(named) <= 0.8 * len(cues) and repeats <= 0.1 * len(named)
+    on_change_only = not names_every_cue and len(named) < NEARLY_ALL * len(cues) and repeats <= 0.1 * len(named)
     carried: list[Cue] = []
     for cue in cues:
         if carried and cue.speaker is None and not cue.text.startswith((">>", "- ")):

@@ -1,7 +1,7 @@
 """Cues, the pieces that a transcript comes in, and how they become turns of a useful length."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from meetsum.meeting import MAX_TURN_S, Span, Turn
@@ -9,6 +9,7 @@ from meetsum.meeting import MAX_TURN_S, Span, Turn
 BYTES_PER_S = 15.0  # ordinary speech in UTF-8; unlike a word count, it holds for Chinese and Japanese too
 MAX_PAUSE_S = 2.0  # within a sentence
 MAX_PAUSE_IF_INTERRUPTED_S = 0.3
+SLOWEST = 1.5  # the time that words take, as a share of the usual; the rest of a stretch is silence
 SLACK_S = 5.0  # a turn this little over the limit is better left whole
 
 _STOP = r"[.!?…。！？؟।][\"'”’»)\]」]{0,2}"
@@ -36,6 +37,17 @@ class Parsed:
 
 def speaking_time_s(text: str) -> float:
     return max(1.0, len(text.encode()) / BYTES_PER_S)
+
+
+def paced(spoken: Sequence[tuple[str | None, str]], start: float, room_s: float, fastest: float = 0.0) -> list[Cue]:
+    """Estimate the times of speakers' words that follow one another from `start`, within `room_s` if it is positive."""
+    lengths = [speaking_time_s(text) for _, text in spoken]
+    pace = min(SLOWEST, max(fastest, room_s / sum(lengths))) if spoken and room_s > 0 else 1.0
+    cues = []
+    for (speaker, text), length in zip(spoken, lengths, strict=True):
+        cues.append(Cue(start, start + pace * length, speaker, text))
+        start = cues[-1].end
+    return cues
 
 
 def ends_sentence(text: str) -> bool:

@@ -20,6 +20,7 @@ _DATES = [
         rf"{_MONTH}[-_. ]?{_DAY}[-_., ]+{_YEAR}",
     )
 ]
+_SHORT_YEAR = re.compile(r"^(\d\d?-\d\d?-)(\d\d)(?!\d)")
 
 
 def title_from_name(path: Path) -> str:
@@ -34,9 +35,19 @@ def title_from_name(path: Path) -> str:
 
 def date_in_name(path: Path) -> datetime.date | None:
     """Return the date if the name can be read in just one way: 25-03-2026 can, and 04-03-2026 cannot."""
+    return _only_date(path.name)
+
+
+def date_in(text: str) -> datetime.date | None:
+    """The same for a heading or a cell, which may have slashes and a short year: 6/13/24, but not 6/7/24."""
+    dashed = re.sub(r"(?<=\d)[/.] ?(?=\d)|[/\\]", "-", text[:80])
+    return _only_date(_SHORT_YEAR.sub(r"\g<1>20\2", dashed))
+
+
+def _only_date(text: str) -> datetime.date | None:
     readings = set()
     for pattern in _DATES:
-        for match in pattern.finditer(path.name.lower()):
+        for match in pattern.finditer(text.lower()):
             month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"]) + 1
             with suppress(ValueError):
                 readings.add(datetime.date(int(match["year"]), month, int(match["day"])))

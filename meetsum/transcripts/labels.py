@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+
+NEARLY_ALL = 0.7  # of the lines; the rest are those whose speaker is unknown
 
 _LABEL = re.compile(r"(?:>>+ ?|[-–•] ?)?([^:：]{1,70}?) ?(?::(?= |$|[^\W\d_])|：) ?")
 _AFFILIATION = re.compile(r"\(.*?\)|\[.*?\]| [|/@–-] .*")
 _PARTICLES = re.compile(r"al|bin|d[aeiou]|de[lnr]|dos|el|l[ae]|of|te[nr]|v[ao]n|y|and|&")
 _SENTENCE_WORDS = re.compile(
-    r"\b(?:a|an|the|is|are|was|were|be|i|we|you|it|they|this|that|here|there|what|so|but|to|for|my|our|one|said)\b"
-    r"|[.?!,] ",
+    r"(?<!\S)(?:a|an|the|is|are|was|were|be|i|we|you|it|they|this|that|here|there|what|so|but|to|for|my|our|one|said)"
+    r"(?![^ '’])|[.?!,] |^(?:and|or|then|now|just|another|two|three|first|second|third|next|last|quick) ",
     re.IGNORECASE,
 )
 _HEADINGS = re.compile(
@@ -24,22 +26,32 @@ _HEADINGS = re.compile(
 )
 
 
-def split_speakers(lines: Sequence[str]) -> list[tuple[str | None, str]]:
-    """Return each line's speaker, or None, and its words."""
+def split_speakers(
+    lines: Sequence[str], known: Collection[str] = (), is_dialogue: bool = False
+) -> list[tuple[str | None, str]]:
+    """Return each line's speaker, or None, and its words.
+
+    `known` are names given elsewhere. `is_dialogue` says that the format opens every turn with a name.
+    """
     matches = [_LABEL.match(line) for line in lines]
-    labels = [match[1] if match and _could_be_label(match[1]) else None for match in matches]
+    labels = [match[1] if match and (match[1] in known or _could_be_label(match[1])) else None for match in matches]
     counts = Counter(label.casefold() for label in labels if label)
     plausible = [label for label in labels if label and (looks_like_name(label) or not _is_sentence(label))]
     share = len(plausible) / max(1, len(lines))
     recurs = any(counts[label.casefold()] > 1 and looks_like_name(label) for label in labels if label)
-    names_people = share >= 0.3 or recurs or labels[:1] == plausible[:1]
+    is_dialogue = is_dialogue or (share >= NEARLY_ALL and any(map(looks_like_name, plausible)))
+    names_people = is_dialogue or share >= 0.3 or recurs or labels[:1] == plausible[:1]
 
     def is_speaker(label: str) -> bool:
+        if label in known:
+            return True
         if looks_like_name(label):
             return names_people
         if _is_sentence(label):
             return counts[label.casefold()] >= 3 and counts.total() >= 0.9 * len(lines)
         # A screen name, such as "lightclient" or "Ana's iPhone".
+        if is_dialogue:
+            return True
         if counts[label.casefold()] > 1:
             return share >= 0.3
         return share >= 0.9 and " " not in label and (recurs or len(counts) < counts.total())
@@ -65,7 +77,9 @@ def looks_like_name(label: str) -> bool:
 
 
 def _is_sentence(label: str) -> bool:
-    return bool(_SENTENCE_WORDS.search(_AFFILIATION.sub("", label)))
+    bare = _AFFILIATION.sub("", label).strip()
+    last = bare.rpartition(" ")[2]
+    return bool(_SENTENCE_WORDS.search(bare) or (last.islower() and _HEADINGS.fullmatch(last)))  # "Small update"
 
 
 def _could_be_label(label: str) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from meetsum.errors import InputError
-from meetsum.transcripts.cues import Cue, Parsed, ends_sentence, speaking_time_s
+from meetsum.transcripts.clock import DAY_S
+from meetsum.transcripts.cues import Cue, Parsed, ends_sentence, paced, speaking_time_s
 from meetsum.transcripts.labels import looks_like_name, split_speakers
 
-DAY_S = 24 * 3600
 MAX_HEADING = 120
 LATEST_FIRST_WORD_S = 3600  # a first time later than this is a time of day
 
@@ -109,12 +109,8 @@ def _timed(paragraphs: Sequence[_Paragraph]) -> list[Cue]:
     runs = [0, *(place for before, place in pairwise(anchors) if anchors[place] != anchors[before])]
     cues = []
     for first, following in pairwise([*runs, len(paragraphs)]):
-        start, needed_s = anchors[first], sum(lengths[first:following])
-        room_s = anchors.get(following, start) - start
-        pace = min(1.5, room_s / needed_s) if room_s > 0 else 1.0
-        for paragraph, length in zip(paragraphs[first:following], lengths[first:following], strict=True):
-            cues.append(Cue(start, start + pace * length, paragraph.speaker, paragraph.text))
-            start += pace * length
+        spoken = [(paragraph.speaker, paragraph.text) for paragraph in paragraphs[first:following]]
+        cues += paced(spoken, anchors[first], anchors.get(following, anchors[first]) - anchors[first])
     return cues
 
 

@@ -17,6 +17,7 @@ from meetsum.transcripts.language import language_of
 from meetsum.transcripts.plain import parse_plain
 
 MAX_LINES = 500_000
+EMPTY_TRANSCRIPT = "The transcript is empty: nobody speaks in it. Export it again, or use the recording."
 
 _OTHER_DOCUMENTS = {
     "an HTML page": re.compile(r"<(?:!doctype html|!--|html|head|body|meta|script|div|p)(?!\w)", re.IGNORECASE),
@@ -48,7 +49,7 @@ def read_transcript(path: Path) -> Meeting:
     try:
         meeting = _from_stored(text) if _JSON.match(text.lstrip()) else _from_text(text, path)
         if not meeting.turns:
-            raise InputError("The transcript is empty: nobody speaks in it. Export it again, or use the recording.")
+            raise InputError(EMPTY_TRANSCRIPT)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     inferred = [participant.name for participant in meeting.participants if participant.inferred]

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from meetsum.plugin import Part
-from meetsum_meet.labels import LABELLED
-from meetsum_meet.names import STAMPED, date_in
-from meetsum_meet.spoken import MARKER, turns_from
+from meetsum.plugin import Part, date_in
+from meetsum_meet.names import STAMPED
+from meetsum_meet.spoken import LABELLED, MARKER, turns_from
 
 HEAD_LINES = 12
 TAIL_LINES = 4
@@ -14,7 +13,6 @@ NOTES_ALONE = (
     "These are Gemini's notes, with no transcript of what was said. "
     "Download the document with its Transcript tab, or use the recording."
 )
-EMPTY = "The transcript is empty: nobody speaks in it. Export it again, or use the recording."
 
 _TRANSCRIPT = r"(?:tran?s[ck]ri|транскри|расшифров|文字起こし|转写|轉錄|스크립트)"
 _HEADING = re.compile(rf"(?:(?P<title>.{{1,255}}) [-–] |[^\w:]{{0,4}}){_TRANSCRIPT}\w*", re.IGNORECASE)
@@ -38,7 +36,7 @@ def read_document(lines: Sequence[str], name: str) -> Part | None:
         return None
     head = lines[:first]
     names = _attendee_line(head) if not has_notes else ""
-    turns = turns_from(lines[first:last], names, ending=" ".join(lines[last : last + 1]))
+    turns = turns_from(lines[first:last], _attendees(names, set()), ending=" ".join(lines[last : last + 1]))
     stamped = next(filter(None, map(STAMPED.match, head[:HEAD_LINES])), None)
     titles = [match["title"] for match in [stamped, *map(_HEADING.fullmatch, reversed(head))] if match]
     dates = [stamped["date"]] if stamped else [line for line in head[:3] if len(line) < 30]
@@ -49,7 +47,7 @@ def read_document(lines: Sequence[str], name: str) -> Part | None:
         attendees=_attendees(names, {turn.speaker for turn in turns if turn.speaker}),
         rank=1,
         timed=False,
-        alone=None if turns else NOTES_ALONE if has_notes else EMPTY,
+        alone=NOTES_ALONE if has_notes and not turns else None,
     )
 
 

@@ -1,11 +1,9 @@
 """The title and date that Meet puts in names and headings."""
 
-import datetime
 import re
-from dataclasses import replace
 from pathlib import Path
 
-from meetsum.plugin import Part, date_in_name
+from meetsum.plugin import FileName, date_in
 
 # "Title (2024-04-16 10:00 GMT+1)" or "Title - 2025/06/12 16:05 CEST". A download has "_" for ":" and "/".
 STAMPED = re.compile(
@@ -15,15 +13,9 @@ STAMPED = re.compile(
 )
 
 
-def date_in(text: str) -> datetime.date | None:
-    return date_in_name(Path(re.sub(r"[/\\]", "-", text[:80])))
-
-
-def named_by(path: Path, part: Part) -> Part:
-    """Fill in from the file's name what its content does not say."""
+def name_of(path: Path) -> FileName | None:
     if not (match := STAMPED.match(path.name)):
-        return part
+        return None
     date = date_in(match["date"])
     # The time is left out of `meeting`, in case the recording and the notes were started minutes apart.
-    meeting = f"{match['title'].casefold()} {date}"
-    return replace(part, title=part.title or match["title"], date=part.date or date, meeting=meeting)
+    return FileName(match["title"], date, meeting=f"{match['title'].casefold()} {date}")

@@ -4,12 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from meetsum.plugin import ChatMessage, Part, parse_captions, turns_of
-from meetsum_meet.labels import seconds
+from meetsum.plugin import ChatMessage, Part, parse_captions, seconds, turns_of
 
 MESSAGE_S = 3.0  # Meet shows every message for this long
 CHAT_ALONE = "This is the chat of a Meet call, not its speech. Put it in a folder with the transcript or recording."
-EMPTY = "These captions are empty: nobody speaks in them. Use the transcript or the recording."
 
 _TIME = r"\d{1,3}:\d\d:\d\d\.\d{1,3}"
 _TIMING = re.compile(rf"({_TIME}) ?, ?({_TIME})")
@@ -59,5 +57,4 @@ def _captions(blocks: Sequence[Block]) -> Part:
         spoken = [line.replace("<", "&lt;").replace("[br]", " ") for line in body]
         voiced = [f"<v {match[1]}>" if has_voices and (match := _VOICE.fullmatch(line)) else line for line in spoken]
         lines += [f"{start} --> {end}", *voiced, ""]
-    turns = turns_of(parse_captions(lines).cues)
-    return Part(turns=turns, alone=None if turns else EMPTY)
+    return Part(turns=turns_of(parse_captions(lines).cues))

@@ -106,6 +106,14 @@ def test_cues_join_only_where_a_sentence_runs_on(read):
     assert said(meeting) == [("Ana", "I will ask for quotes."), ("Ben", "Mhm."), ("Ana", "Next"), ("Ana", "item.")]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_a_cue_that_is_only_a_number_is_speech(read, gap, is_numbered):
+    lines = ["How many?", "42", "Sure?", "7"]
+    cues = (f"{n + 1}{gap}" * is_numbered + f"0{n}:00.000 --> 0{n}:02.000{gap}{line}" for n, line in enumerate(lines))
+    assert said(read("\n\n".join(cues))) == [(None, line) for line in lines]
+
+
 def test_rolling_captions_say_each_line_once(read):
     meeting = read(captions((0, 2, "we<00:00:01.000><c> start</c>"), (2, 3, "we start"), (3, 5, "we start\nnow")))
     assert said(meeting) == [(None, "we start now")]

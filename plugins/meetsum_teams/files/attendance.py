@@ -5,8 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from meetsum.plugin import Part, text_lines
-from meetsum_teams.files.names import date_in
+from meetsum.plugin import Part, date_in, text_lines
 
 HEAD = 4000  # characters
 ALONE = "This is a Teams attendance report, which holds no speech. Put it in a folder with the transcript or recording."

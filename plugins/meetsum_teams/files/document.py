@@ -4,18 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from meetsum.plugin import Part, text_lines
-from meetsum_teams.files.names import STAMPED, date_in
-from meetsum_teams.files.spoken import (
-    CLOCK,
-    MAX_NOTICE,
-    TRANSCRIPTION,
-    Entry,
-    is_fragment,
-    is_notice,
-    seconds,
-    turns_from,
-)
+from meetsum.plugin import Part, date_in, seconds, text_lines
+from meetsum_teams.files.names import STAMPED
+from meetsum_teams.files.spoken import CLOCK, MAX_NOTICE, TRANSCRIPTION, Entry, is_fragment, is_notice, turns_from
 
 HEAD_LINES = 40
 
@@ -40,8 +31,7 @@ def read_document(lines: Sequence[str], text: str) -> Part | None:
     if not headers and (not is_signed or not all(map(_is_own, heading[1:]))):
         return None
     entries = list(_entries(lines, headers))
-    # An agenda has lines like "Budget   10:30" too, but it starts late in the day and no line comes back.
-    is_talk = bool(names) and 2 * len(entries) > len(headers) and (len(names) < len(headers) or entries[0][0] < 60)
+    is_talk = bool(names) and 2 * len(entries) > len(headers) and not _is_agenda(entries)
     if not is_signed and not is_talk:
         return None
     stamped = next(filter(None, map(STAMPED.fullmatch, heading)), None)
@@ -52,6 +42,13 @@ def read_document(lines: Sequence[str], text: str) -> Part | None:
         turns=turns_from(entries),
         rank=1,
     )
+
+
+def _is_agenda(entries: Sequence[Entry]) -> bool:
+    """An agenda has lines like "Budget   10:30" too, but few come back, and its times are round or late in the day."""
+    labels = {label for _, label, _ in entries}
+    is_round = len(entries) > 1 and all(start % 5 == 0 for start, _, _ in entries)
+    return (is_round and 4 * len(labels) > 3 * len(entries)) or (len(labels) == len(entries) and entries[0][0] >= 60)
 
 
 def _is_own(line: str) -> bool:

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from meetsum.plugin import Part
-from meetsum_teams.files.spoken import CLOCK, Entry, is_notice, seconds, turns_from
+from meetsum.plugin import Part, seconds
+from meetsum_teams.files.spoken import CLOCK, Entry, is_notice, turns_from
 
 _AMOUNT = re.compile(r"(\d{1,3}) ?([^\W\d_]{1,12})")
 _SPELLED = r"(?:\d{1,3} ?[^\W\d_]{1,12} ?){1,3}"
@@ -40,7 +40,7 @@ def read_pane(lines: Sequence[str]) -> Part | None:
     return Part(turns=turns_from(entries))
 
 
-def _opening(line: str, names: set[str], units: dict[str, int]) -> tuple[int, str] | None:
+def _opening(line: str, names: set[str], units: dict[str, int]) -> tuple[float, str] | None:
     """Read "Ana Ruiz 1 minute 3 seconds". A name can hold numbers too, so try each as the start of the time."""
     for number in re.finditer(r"\d+", line[:110]):
         name, spelled = line[: number.start()].strip(), line[number.start() :]

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from meetsum.plugin import Cue, Turn, speaking_time_s, turns_of
+from meetsum.plugin import Turn, paced, turns_of
 
 CLOCK = r"\d{1,3}:[0-5]\d(?::[0-5]\d)?"
 MAX_NOTICE = 120
-FASTEST, SLOWEST = 0.7, 1.5  # the time that words take, as a share of the usual
+FASTEST = 0.7  # the time that words take, as a share of the usual
 
 TRANSCRIPTION = re.compile(
     r"tran?s[ck]ri|přepis|prepis|átira|litteroi|döküm|chép lời|транскри|расшифров|μεταγραφ|תמלול|النسخ"
@@ -17,10 +17,6 @@ TRANSCRIPTION = re.compile(
 )
 
 Entry = tuple[float, str | None, str]  # start, speaker, words
-
-
-def seconds(clock: str) -> int:
-    return sum(int(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
 
 
 def is_fragment(line: str) -> bool:
@@ -37,7 +33,6 @@ def turns_from(entries: Sequence[Entry]) -> tuple[Turn, ...]:
     starts = sorted(start for start, _, _ in entries)
     cues = []
     for start, speaker, words in entries:
-        usual_s, following = speaking_time_s(words), bisect_right(starts, start)
-        room_s = starts[following] - start if following < len(starts) else usual_s
-        cues.append(Cue(start, start + min(SLOWEST * usual_s, max(FASTEST * usual_s, room_s)), speaker, words))
+        following = bisect_right(starts, start)
+        cues += paced([(speaker, words)], start, starts[following] - start if following < len(starts) else 0, FASTEST)
     return turns_of(cues)

@@ -2,18 +2,19 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from meetsum.plugin import ChatMessage, Part, date_in_name, text_lines
 from meetsum_zoom.files.clock import nearest, past_midnight, seconds_of
-from meetsum_zoom.files.headers import hints_at_private, is_cloud_header, split_header, stamp_of
+from meetsum_zoom.files.headers import hints_at_private, holds_header, is_cloud_header, split_header, stamp_of
 from meetsum_zoom.files.names import started_at
 from meetsum_zoom.files.quotes import Quotable, has_emoji, own_words
 
 LOOK_AHEAD = 20  # headers
+JITTER_S = 5  # messages sent at nearly the same time may be saved out of order
 
 _ALONE = "This is a Zoom chat, and holds no speech. Give the folder that also has the transcript or the recording."
 _NOTICE = re.compile(r"(?i)this message (?:has been|was) deleted\.?$|messages addressed to .{1,60} will also appear")
@@ -47,14 +48,13 @@ def read_chat(text: str, path: Path) -> Part:
     is_cloud = first is not None and is_cloud_header(first["rest"])
     entries = _entries(lines, stamps, is_cloud)
     shown = [entry for entry in entries if entry.sender]
-    public = Quotable(entry.text for entry in shown)
-    private = Quotable(entry.text for entry in entries if not entry.sender)
     times = [entry.time or 0.0 for entry in shown]
     messages = tuple(
         ChatMessage("", entry.sender, time, words)
-        for entry, time in zip(shown, times if is_cloud else past_midnight(times, started_at(path)), strict=True)
-        if (words := own_words(entry.text, public, private))
-        and not (_NOTICE.match(words) or _NOTE_TAKER.search(entry.sender or ""))
+        for entry, words, time in zip(
+            shown, _public_words(entries), times if is_cloud else past_midnight(times, started_at(path)), strict=True
+        )
+        if words and not (_NOTICE.match(words) or _NOTE_TAKER.search(entry.sender or ""))
     )
     return Part(
         chat=messages,
@@ -63,6 +63,14 @@ def read_chat(text: str, path: Path) -> Part:
         alone=_ALONE,
         notes=(f"No public message could be read in {path.name}.",) if text.strip() and not shown else (),
     )
+
+
+def _public_words(entries: list[_Entry]) -> Iterator[str]:
+    public, private = Quotable(), Quotable()  # so far: nobody can quote a later message
+    for entry in entries:
+        if entry.sender:
+            yield own_words(entry.text, public, private)
+        (public if entry.sender else private).add(entry.text)
 
 
 def _entries(lines: list[str], stamps: dict[int, re.Match[str]], is_cloud: bool) -> list[_Entry]:
@@ -74,7 +82,9 @@ def _entries(lines: list[str], stamps: dict[int, re.Match[str]], is_cloud: bool)
         if place in stamps:
             rest, time = stamps[place]["rest"], times.popleft()
             sender, words = split_header(rest, is_cloud)
-            if entry.sender:
+            if entry.sender and entry.is_indented and is_inside:
+                goes_on = bool(sender) or not holds_header(line)
+            elif entry.sender:
                 is_text = not re.search("[:：]", rest) and not hints_at_private(line)
                 goes_on = (is_inside and bool(sender)) or ((is_inside or is_cloud) and is_text)
             else:
@@ -100,13 +110,16 @@ def _is_pasted(private: _Entry, time: float, words: str, next_times: Iterable[fl
     if private.has_indented_words:
         return bool(words.strip())
     time = nearest(time, private.time)
-    return time < private.time or any(private.time <= nearest(later, private.time) < time for later in next_times)
+    later_times = (nearest(later, private.time) for later in next_times)
+    return time < private.time or any(private.time <= later < time - JITTER_S for later in later_times)
 
 
 def _ends_public(entry: _Entry, line: str, is_inside: bool, is_cloud: bool) -> bool:
     """Say whether a line without a stamp may be a damaged header."""
+    if entry.is_indented and is_inside:
+        return holds_header(line)
     if hints_at_private(line):
         return True
     if entry.is_indented:
-        return not is_inside and (entry.has_indented_words or line.rstrip().endswith(":"))
+        return entry.has_indented_words or line.rstrip().endswith(":")
     return not is_cloud and bool(re.search(r"\d:\S{1,3}:\S|\)\s:\s|\t.*\s:\s", line[:500]))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-DAY_S = 24 * 3600
+from meetsum.plugin import DAY_S
+
 STAMP = (
     r"(?:(?P<date>\d{1,4}[-/.]\d\d?[-/.]\d{1,4}),?[ T])?"
     r"(?P<h>\d\d?):(?P<m>[0-5]\d):(?P<s>[0-5]\d)(?:[ \u202f]?(?P<half>[AP])M\b)?"

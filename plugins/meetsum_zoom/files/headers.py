@@ -29,6 +29,9 @@ _MARKER = (
     r"|личн|прям|приват|プライベート|ダイレクト|私[聊信訊密人]|直接|비공개|개인|다이렉트)[^()\n]{0,40}[)）\]]"
 )
 _BRACKETS = re.compile(r"[)）\]]$")
+_ASIDE = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+# The small words that stand inside names. Any other may be "to" in a language that is not listed.
+_IN_NAMES = re.compile(r"al|bint?i?|d[aeiou]|de[lnr]|d[ao]s|el|l[ae]|te[nr]|v[ao]n|y|and|from|of|the|room")
 
 _STAMPED = re.compile(rf"[\W_]{{0,8}}?{STAMP}\]?(?=\s|$)(?P<rest>.*)", re.IGNORECASE | re.DOTALL)
 _CLOUD = re.compile(r"(?:\t| {2,})(?P<head>\S[^\t]{0,200}?):(?:\t| {2,}|$)")
@@ -39,6 +42,10 @@ _MARKED = re.compile(rf"{_MARKER}|privately|direct message", re.IGNORECASE)
 _PRIVATE = re.compile(rf"{_MARKER}\s*[:：]|\s(?:{_TO})\s[^\n]{{1,100}}{_MARKER}\s*(?:$|\d)", re.IGNORECASE)
 _REMNANT = re.compile(
     rf"(?i)(?:\d\d:?\s+|^\W*)(?:{_FROM})\s[^:]{{1,200}}\s(?:{_TO})\s[^:]{{1,200}}(?:\s:|\)\s*:|:\s*$)"
+)
+_RUN_IN = re.compile(
+    rf"(?i)\s(?:{_TO})\s[^\n]{{1,100}}{_MARKER}\s*[:：]?\s*$"
+    rf"|\d:\d\d:?\s+(?:(?:{_FROM})\s[^:]{{1,200}}\s(?:{_TO})\s[^:]{{1,200}}[:：]|(?:[^\s:]+\s+){{3,20}}[^\s:]*[:：]\s*$)"
 )
 _CERTAIN = re.compile(
     rf"(?i)(?:[^:]{{0,200}}[^\w:])?(?:{_TO})\s+(?:(?-i:Everyone)\s+\d\d?:\d\d|[^:]{{1,100}}:? ?{_MARKER}\s*[:：\d])"
@@ -60,11 +67,16 @@ def hints_at_private(line: str) -> bool:
     return bool(_PRIVATE.search(line) or _REMNANT.search(line))
 
 
+def holds_header(line: str) -> bool:
+    """Spot a header among a message's indented lines, where only damage can put one, so a hint is not enough."""
+    return bool(_RUN_IN.search(line))
+
+
 def split_header(rest: str, is_cloud: bool) -> tuple[str | None, str]:
     """Of what follows the stamp, return the sender, or None unless the message is surely public, and its words."""
     if is_cloud and (cloud := _CLOUD.match(rest)):
         head, words = _tidy(cloud["head"]), rest[cloud.end() :]
-        sender = _to_everyone(head) if _ADDRESSED.match(head) else head
+        sender = _to_everyone(head) if _ADDRESSED.match(head) or _has_recipient(head, "to") else head
     else:
         colon = re.search("[:：]", rest[:MAX_HEADER])
         if not colon:
@@ -111,13 +123,23 @@ def _unaddressed(head: str) -> str | None:
     opening, _, name = head.partition(" ")
     for a, to, _ in _LANGUAGES:
         if re.fullmatch(a, opening, re.IGNORECASE):
-            has_brackets = _BRACKETS.search(name)
-            if re.search(rf"(?i) (?:{_TO if has_brackets else to}|-?>|→)(?: |$)", name) or (
-                has_brackets and a != "from"
-            ):
+            if _has_recipient(name, to) or (_BRACKETS.search(name) and a != "from"):  # a marker that is not listed
                 return None
             return name or None
     return None
+
+
+def _has_recipient(name: str, to: str) -> bool:
+    """Say whether this may be two names with a word for "to" between them. `to` is that of the header's language."""
+    words = _ASIDE.sub(" ", name).split()
+    any_case = _TO if _BRACKETS.search(name) else to
+    if re.search(rf" (?:(?:{to}|-?>|→)(?: |$)|(?i:{to}) )", name):
+        return True
+    return any(
+        not _IN_NAMES.fullmatch(word)
+        and ((word.isalpha() and word == word.lower()) or re.fullmatch(any_case, word, re.IGNORECASE))
+        for word in words[1:-1]
+    )
 
 
 def _tidy(text: str) -> str:

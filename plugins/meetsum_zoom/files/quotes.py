@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterable
-from itertools import islice
+from bisect import bisect_left, insort
+from itertools import combinations, islice
 
 _MARKS = '"“”„«»「」『』'
 _MARK = re.compile(f"[{_MARKS}]")
@@ -16,14 +15,19 @@ _REPLY = re.compile(r"(?i)replying to:?\s*")
 _REACTION = re.compile(rf"(?i)reacted to |removed an? .{{1,20}} reaction |(?:add|remove) [^\w{_MARKS}]{{1,12}}$")
 _ONLY_A_SYMBOL = re.compile(rf"[{_MARKS}]([^\w\s{_MARKS}]{{1,12}})[{_MARKS}][^\n{_MARKS}]{{0,15}}$")
 MAX_MARKS = 20  # looked at in one message
+MIN_QUOTED = 8  # characters; a shorter phrase in quotation marks may equal a private message by chance
 
 
 class Quotable:
     """Messages that a reply may quote, whole or cut short."""
 
-    def __init__(self, messages: Iterable[str]) -> None:
+    def __init__(self) -> None:
+        self._texts: list[str] = []  # sorted
+
+    def add(self, message: str) -> None:
         # A reply is itself quoted without its first lines.
-        self._texts = sorted({_plain(text.split("\n", skip)[-1]) for text in messages for skip in range(4)})
+        for text in {_plain(message.split("\n", skip)[-1]) for skip in range(4)}:
+            insort(self._texts, text)
 
     def has(self, quotation: str) -> bool:
         words = _plain(_CUT.sub("", quotation))
@@ -66,7 +70,8 @@ def _after_quotation(text: str, public: Quotable, private: Quotable) -> str:
 
 def _quotes(text: str, messages: Quotable) -> bool:
     marks = list(islice(_MARK.finditer(text), MAX_MARKS))
-    if any(messages.has(text[a.end() : b.start()]) for place, a in enumerate(marks) for b in marks[place + 1 :]):
+    quoted = (text[a.end() : b.start()] for a, b in combinations(marks, 2))
+    if any(len(words) >= MIN_QUOTED and messages.has(words) for words in quoted):
         return True
     cuts = [cut.end() for cut in islice(_ELLIPSIS.finditer(text), MAX_MARKS)]
     return any(messages.has(text[first:last]) for last in cuts for first in range(max(0, last - 60), last - 14))

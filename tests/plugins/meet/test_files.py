@@ -83,6 +83,11 @@ def test_a_paragraph_without_a_name_runs_on_past_a_time(part_of):
     assert said(part) == [("Cy", "One. and the point is this: two."), ("Cy", "Three.")]
 
 
+def test_someone_who_speaks_once_and_is_not_listed_keeps_their_name(part_of):
+    talk = [("Ana Ruiz", "Hello."), ("Di", "I joined late."), ("maria de la cruz", "Me too."), ("kwame", "Hi.")]
+    assert said(part_of([*HEADINGS[0], *map(": ".join, talk), *ENDINGS[0]])) == talk
+
+
 def test_words_never_run_past_the_next_time(part_of):
     part = part_of(["00:00:10", "Ana: " + "word " * 50, "Bo: Yes.", "00:00:15", "Ana: Next.", *ENDINGS[0]])
     assert [part.turns[0].start, part.turns[1].end, part.turns[2].start] == [10, 15, 15]

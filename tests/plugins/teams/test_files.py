@@ -206,3 +206,13 @@ FRAGMENTS = ["", "Ana", "Ana   0:05", "0:05", "0 minutes0:00", "Ana 0 minutes", 
 def test_any_mixture_of_lines_is_read_or_left(part_of, lines):
     part = part_of("\n".join(lines))
     assert part is None or part.alone or all(turn.text and 0 <= turn.start <= turn.end for turn in part.turns)
+
+
+def test_the_old_word_file_keeps_names_that_are_many_or_lower_case(part_of):
+    talk = [(10 * n, name, "Yes.") for n, name in enumerate(["Ruiz, Ana", "ben okoro", "Cy Li (external)", "Di"])]
+    assert said(part_of([f"0:0:{at}.0 --> 0:0:{at + 4}.0\n{name}\n{words}" for at, name, words in talk])) == talk
+
+
+@pytest.mark.parametrize("title", ["", "Weekly\n"])
+def test_an_agenda_that_counts_from_zero_is_no_transcript(part_of, title):
+    assert part_of(f"{title}Welcome   0:00\nSay hello to all.\nBudget   0:10\nReview numbers.\n") is None

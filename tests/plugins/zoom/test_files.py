@@ -128,6 +128,29 @@ def test_old_captions_keep_their_order_when_the_clock_steps_back(saved):
     ]
 
 
+def test_a_cue_has_the_name_it_opens_with_however_odd_and_no_other(saved):
+    names = ["Ana Ruiz", "kwame", "iPhone (2)", "jo van der berg", "Conference room 4 - top floor", "a.b@example.com"]
+    said = [(name, "Yes.") for name in [*names, "Ben"]] + [(None, "I will pay."), (None, "Here is the thing: no.")]
+    cues = (
+        f"00:0{n}:00.000 --> 00:0{n}:02.000\n{f'{name}: ' if name else ''}{text}" for n, (name, text) in enumerate(said)
+    )
+    part = read(saved(f"{STEM}.transcript.vtt", "\n\n".join(["WEBVTT", *cues])))
+    assert [(turn.speaker, turn.text) for turn in part.turns] == said
+
+
+def test_colons_in_old_captions_name_nobody(saved):
+    lines = ["The plan is this: we wait.", "Okay.", "Second point: the budget.", "And then: we go."]
+    part = read(saved("closed_caption.txt", "".join(f"10:0{n}:00 {line}\n" for n, line in enumerate(lines))))
+    assert [(turn.speaker, turn.text) for turn in part.turns] == [(None, line) for line in lines]
+
+
+def test_renamed_captions_just_after_midnight_share_their_chats_clock(saved):
+    captions = saved("captions.txt", "[Ana] 00:10:50\nWe start.\n")
+    assert read(captions) is None
+    saved("other.txt", "00:11:00 From Ana to Everyone : hi\n")
+    assert read(captions).is_time_of_day and spoken(read(captions)) == [(650, "Ana", "We start.")]
+
+
 def test_a_timeline_gives_who_spoke_when(saved):
     changes = [("00:00:01.500", "A"), ("00:00:03.000", "AB"), ("00:00:04.000", "B"), ("00:00:06.000", "")]
     timeline = [{"ts": ts, "users": [{"username": name} for name in names]} for ts, names in changes]

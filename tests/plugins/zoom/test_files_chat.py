@@ -137,11 +137,44 @@ def test_replies_keep_their_own_words_and_reactions_go(chat, layout, answer, kep
 
 def test_cloud_chat_is_on_the_recordings_clock(chat):
     part = chat(
-        "00:00:19\tDoor to Door (Pim):\tTimes:\n10:30:00 keys\r\n"
+        "00:00:19\tDoor (Pim):\tTimes:\n10:30:00 keys\r\n"
         "00:00:20\tFireflies.ai Notetaker:\tI am taking notes\r\n13:00:00\tana:\t👍\r\n"
     )
-    assert said(part) == [("Door to Door (Pim)", "Times:\n10:30:00 keys"), ("ana", "👍")]
+    assert said(part) == [("Door (Pim)", "Times:\n10:30:00 keys"), ("ana", "👍")]
     assert [message.start for message in part.chat] == [19, 46800] and not part.is_time_of_day
+
+
+@pytest.mark.parametrize("to", ["to", "To", "an", "à", "zu", "til", "pour", "tot", "->", "إلى"])
+@pytest.mark.parametrize("marker", ["", " (yksityisesti)"])
+@pytest.mark.parametrize("line", ["00:00:10\t{}:\t{}\n", "11:00:10\t From {} : {}\n", "11:00:10\t Von {} : {}\n"])
+def test_any_word_for_to_between_two_names_is_private(chat, line, to, marker):
+    if (to, marker) == ("To", "") and "Von" in line:
+        to = "An"
+    assert said(chat(line.format("Cy", "Hi") + line.format(f"Ben {to} Ana{marker}", SECRET))) == [("Cy", "Hi")]
+
+
+@pytest.mark.parametrize("name", ["Ana Ruiz (she/her)", "Minh To", "Maria do Carmo (Sales)", "Nguyen Van An (HR)"])
+def test_the_small_words_of_a_name_address_nobody(chat, name):
+    assert said(chat(written("oldest", (name, "Everyone", "Hi")))) == [(name, "Hi")]
+
+
+@pytest.mark.parametrize(
+    "line", ["10:30:00 Budget: review", "Use the repo (private): https://example.com", "From Monday to Friday we open:"]
+)
+def test_indented_lines_that_look_like_headers_are_kept(chat, line):
+    text = f"Agenda\n{line}\nlast"
+    assert said(chat(written("indented", ("Ben", "Everyone", text)))) == [("Ben", text)]
+
+
+def test_a_short_or_later_private_message_is_not_taken_to_be_quoted(chat):
+    text = 'Press "OK" and then "restart the router" twice'
+    messages = [("Ana", "Ben", "ok"), ("Ben", "Everyone", text), ("Ana", "Ben", "restart the router")]
+    assert said(chat(written("indented", *messages, ("Cy", "Everyone", text)))) == [("Ben", text)]
+
+
+def test_public_messages_a_second_out_of_order_are_kept(chat):
+    text = f"11:00:10 From A to B : {SECRET}\n11:00:20 From B to Everyone : one\n11:00:19 From C to Everyone : two\n"
+    assert said(chat(text)) == [("B", "one"), ("C", "two")]
 
 
 def test_a_dated_chat_runs_past_midnight(chat):

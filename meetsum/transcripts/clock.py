@@ -1,0 +1,8 @@
+"""Times as transcripts write them."""
+
+DAY_S = 24 * 3600
+
+
+def seconds(clock: str) -> float:
+    """Read "1:02:03.5", "2:03" or "3"."""
+    return sum(float(part) * 60**power for power, part in enumerate(reversed(clock.split(":"))))
