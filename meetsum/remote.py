@@ -15,12 +15,17 @@ class RemoteMeeting:
 
     platform: str
     id: str  # of this one occurrence; a listing and a webhook give the same
+    aliases: tuple[str, ...] = ()  # its other ids, such as those of earlier pieces; erasing or excluding one covers all
     user: str  # the platform's id of whoever it belongs to, as `Platform.users` gives it
     title: str = ""
     start: datetime.datetime | None = None  # with its time zone
     organiser: str | None = None  # an e-mail address
     invitees: tuple[str, ...] = ()  # the same
     details: dict[str, str] = field(default_factory=dict)  # the plugin's own, such as a meeting number
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (*self.aliases, self.id)
 
 
 @dataclass(frozen=True)
@@ -53,13 +58,17 @@ class Platform(Protocol):
     name: str  # as in `meetsum NAME sync` and /webhooks/NAME
 
     def users(self, users: Sequence[str], groups: Sequence[str]) -> list[str]:
-        """Turn addresses or ids, and the members of groups, into the platform's ids."""
+        """Turn addresses or ids, and the members of groups, into the platform's ids.
+
+        Raise `InputError` for a name that is unknown or ambiguous: it is reported, and the other names are taken.
+        Any other error, as for a wrong secret or scope, holds for them all.
+        """
 
     def list_meetings(self, user: str, first: datetime.date, last: datetime.date) -> Iterator[RemoteMeeting]:
         """Yield the user's recorded or transcribed meetings of these days (UTC), both included."""
 
     def describe(self, meeting: RemoteMeeting) -> RemoteMeeting:
-        """Fill in the title, start, organiser and invitees, without fetching what was said. It may correct the id."""
+        """Fill in the title, start, people and aliases, without fetching what was said. It may correct the id."""
 
     def download(self, meeting: RemoteMeeting, folder: Path) -> None:
         """Fill the folder so that `meetsum summarize` reads it. A second call goes on where the first stopped."""

@@ -35,7 +35,7 @@ def _platform() -> list[str]:
 def sync(since: datetime.date | None, until: datetime.date | None, wait: int, dry_run: bool, **given: Any) -> None:
     """Download new meetings, write their minutes, and deliver them.
 
-    It exits with 1 if something has failed or is uncertain, or if a user's meetings could not be listed.
+    It exits with 1 if something has failed or is uncertain, or if a user or group could not be found or listed.
 
     \b
     Examples:
@@ -48,7 +48,8 @@ def sync(since: datetime.date | None, until: datetime.date | None, wait: int, dr
     if dry_run:
         for line in work.preview(days):
             click.echo(line)
-        return
+        _show_unlisted(work.report)
+        click.get_current_context().exit(1 if work.report.unlisted else 0)
     with log_lines():
         report = work.run(days, wait)
     code = _show(report)
@@ -58,13 +59,12 @@ def sync(since: datetime.date | None, until: datetime.date | None, wait: int, dr
 
 def _show(report: "Report") -> int:
     """A failure sets the exit code once, so that one silent meeting does not raise an alarm every night."""
-    from meetsum.jobs import describe_job, explain
+    from meetsum.jobs import describe_job
 
     news = [job for job in report.unfinished if not job.is_reported]
     for job in news:
         click.echo(describe_job(job))
-    for user, error in report.unlisted:
-        click.echo(f"unlisted  {user}: {explain(error)}")
+    _show_unlisted(report)
     states = [job.state for job in news]
     counts = [f"{report.counts[what]} {what}" for what in ("summarised", "delivered", "excluded", "erased")]
     counts += [f"{states.count(state)} {state}" for state in ("waiting", "failed", "uncertain")]
@@ -72,6 +72,17 @@ def _show(report: "Report") -> int:
     if earlier := len(report.unfinished) - len(news):
         click.echo(f"{earlier} failed or uncertain from earlier runs: see 'meetsum jobs' and 'meetsum retry'.")
     return 1 if set(states) - {"waiting"} or report.unlisted else 0
+
+
+def _show_unlisted(report: "Report") -> None:
+    """A cause that many share, such as a wrong secret, is told once."""
+    from meetsum.jobs import explain
+
+    names: dict[str, list[str]] = {}
+    for name, error in report.unlisted:
+        names.setdefault(explain(error), []).append(name)
+    for cause, (first, *others) in names.items():
+        click.echo(f"unlisted  {first}{f' and {len(others)} more' if others else ''}: {cause}")
 
 
 @click.command()

@@ -46,7 +46,9 @@ class Library:
         known = {job.key: job.key for job in self.queue.jobs("erased")}
         for job in self.jobs():
             if job.kind == MINUTES:
-                known[job.key] = known[job.payload["meeting"]["id"]] = job.key
+                meeting = meeting_of(job)
+                for id, key in zip(meeting.ids, keys_of(meeting), strict=True):
+                    known[id] = known[key] = key
         keys = [known.get(name) or known.get(_key_in(Path(name).resolve().name)) for name in names]
         if None in keys:
             advice = f"'meetsum jobs -o {self.folder}' lists those that are."
@@ -55,14 +57,15 @@ class Library:
 
     def retry(self, names: Sequence[str] = (), uncertain: bool = False) -> int:
         """Queue again, and count, the failed jobs of these meetings, or of all."""
-        keys, states = self.find(names), ("failed", "uncertain") if uncertain else ("failed",)
-        jobs = [job for job in self.jobs() if job.state in states and (not keys or job.key.partition("/")[0] in keys)]
+        keys, states = set(self.find(names)), ("failed", "uncertain") if uncertain else ("failed",)
+        jobs = [job for job in self.jobs() if job.state in states]
+        jobs = [job for job in jobs if not keys or keys.intersection(keys_of(meeting_of(job)))]
         self.queue.retry(jobs)
         return len(jobs)
 
     def erase(self, keys: Sequence[str]) -> list[str]:
         """Return the keys that a worker still holds. It removes whatever it adds as soon as it lets go."""
-        self.queue.erase(keys)
+        keys = self.mark_erased(keys)
         deadline = time.monotonic() + LET_GO_S
         while (busy := list(filter(self.queue.is_claimed, keys))) and time.monotonic() < deadline:
             keys = busy
@@ -70,12 +73,20 @@ class Library:
         self.sweep()
         return busy
 
-    def expire(self, platforms: Collection[str], before: datetime.datetime) -> int:
-        """Erase, and count, the meetings that began before a time."""
+    def mark_erased(self, keys: Sequence[str]) -> list[str]:
+        """Erase the jobs of these meetings under all their ids, and return every key. `sweep` removes the files."""
+        marked: set[str] = set()
+        while new := self._with_aliases({*keys, *marked}) - marked:  # a worker may have stored an alias meanwhile
+            self.queue.erase(sorted(new))
+            marked |= new
+        return sorted(marked)
+
+    def is_erased(self, key: str) -> bool:
+        return (job := self.queue.get(key)) is not None and job.state == "erased"
+
+    def older_than(self, moment: datetime.datetime, platforms: Collection[str]) -> list[Job]:
         meetings = (job for job in self.jobs() if job.kind == MINUTES and meeting_of(job).platform in platforms)
-        if old := [job.key for job in meetings if time_of(job) < before]:
-            self.erase(old)
-        return len(old)
+        return [job for job in meetings if time_of(job) < moment]
 
     def sweep(self) -> None:
         """Remove the files of every erased meeting, so that an interrupted erasure is finished too."""
@@ -83,6 +94,10 @@ class Library:
         folders = [path for path in self.folder.iterdir() if _key_in(path.name) in erased]
         for path in [*folders, *(path for path in self.downloads("").glob("*") if path.name in erased)]:
             remove(path)
+
+    def _with_aliases(self, keys: set[str]) -> set[str]:
+        meetings = (keys_of(meeting_of(job)) for job in self.jobs() if job.kind == MINUTES)
+        return keys.union(*(own for own in meetings if not keys.isdisjoint(own)))
 
 
 def is_library(folder: Path) -> bool:
@@ -96,7 +111,12 @@ def remove(folder: Path) -> None:
 
 
 def key_of(meeting: RemoteMeeting) -> str:
-    return hashlib.sha256(f"{meeting.platform}\0{meeting.id}".encode(errors="replace")).hexdigest()[:16]
+    return keys_of(meeting)[-1]
+
+
+def keys_of(meeting: RemoteMeeting) -> list[str]:
+    names = (f"{meeting.platform}\0{id}".encode(errors="replace") for id in meeting.ids)
+    return [hashlib.sha256(name).hexdigest()[:16] for name in names]
 
 
 def job_for(meeting: RemoteMeeting) -> Job:

@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from meetsum.errors import SettingsError
+from meetsum.errors import InputError, SettingsError
 from meetsum.remote import Platform, RemoteMeeting
 
 
@@ -15,9 +15,20 @@ class Scope:
     users: Sequence[str] = ()
     groups: Sequence[str] = ()
     ids: frozenset[str] | None = None  # None until the platform has been asked
+    unknown: list[tuple[str, Exception]] = field(default_factory=list)  # names that the platform did not find, and why
 
     def resolve(self) -> None:
-        self.ids = frozenset(self.platform.users(self.users, self.groups))
+        """Ask for each name apart, so that someone who has left does not cost the others their meetings."""
+        ids: set[str] = set()
+        unknown: list[tuple[str, Exception]] = []
+        asks: list[tuple[list[str], list[str]]] = [([user], []) for user in self.users]
+        asks += [([], [group]) for group in self.groups]
+        for users, groups in asks:
+            try:
+                ids.update(self.platform.users(users, groups))
+            except InputError as error:
+                unknown.append(((users or groups)[0], error))
+        self.ids, self.unknown = frozenset(ids), unknown
 
     def holds(self, meeting: RemoteMeeting) -> bool:
         return meeting.platform == self.platform.name and meeting.user in (self.ids or ())
@@ -51,7 +62,7 @@ def scopes_of(
 
 def is_excluded(meeting: RemoteMeeting, patterns: Sequence[str]) -> bool:
     """A pattern is an id, a meeting number, or a part of the title, in which * and ? are wildcards."""
-    ids, title = {meeting.id, *meeting.details.values()}, _folded(meeting.title)
+    ids, title = {*meeting.ids, *meeting.details.values()}, _folded(meeting.title)
     return any(
         {pattern, "".join(pattern.split())} & ids or fnmatchcase(title, f"*{_folded(pattern).replace('[', '[[]')}*")
         for pattern in patterns

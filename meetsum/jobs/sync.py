@@ -15,7 +15,7 @@ from meetsum.jobs import library as shelf
 from meetsum.jobs import worker
 from meetsum.jobs.apart import Apart
 from meetsum.jobs.delivery import Delivery
-from meetsum.jobs.library import LETTER, MINUTES, Library, describe_job, job_for, key_of, meeting_of
+from meetsum.jobs.library import LETTER, MINUTES, Library, describe_job, job_for, key_of, keys_of, meeting_of
 from meetsum.jobs.queue import Job, Withdrawn
 from meetsum.jobs.scope import Scope, is_excluded
 from meetsum.minutes import Minutes
@@ -31,7 +31,7 @@ Days = tuple[datetime.date, datetime.date]
 @dataclass
 class Report:
     counts: Counter[str] = field(default_factory=Counter)  # summarised, delivered, excluded, erased
-    unlisted: list[tuple[str, Exception]] = field(default_factory=list)  # users whose meetings are not all known
+    unlisted: list[tuple[str, Exception]] = field(default_factory=list)  # users and groups not wholly listed
     unfinished: list[Job] = field(default_factory=list)  # waiting, failed or uncertain
 
 
@@ -53,6 +53,7 @@ class Sync:
     summarize: Callable[[Path, Settings], Minutes] = meetsum.summarize
     report: Report = field(default_factory=Report)
     _models: Apart = field(default_factory=Apart)
+    _excluded_aliases: set[str] = field(default_factory=set)  # as keys; a job from before may know no later id
 
     @cached_property
     def library(self) -> Library:
@@ -62,10 +63,7 @@ class Sync:
         """Do all that can be done now, and what falls due in up to `wait_s` of idling."""
         self.tidy()
         for scope in self.scopes:
-            try:
-                scope.resolve()
-            except NotNow as error:
-                self.report.unlisted.append((scope.platform.name, error))
+            self._resolve(scope)
             self.report.unlisted += self.collect(scope, days)
         try:
             while True:
@@ -82,27 +80,27 @@ class Sync:
         return self.report
 
     def preview(self, days: Days) -> Iterator[str]:
-        """Say what `run` would do with each meeting, and change nothing."""
+        """Say what `run` would do with each meeting, and change nothing. The report names who was not listed."""
+        expired = {job.key: job for job in self._expired()} if shelf.is_library(self.folder) else {}
+        yield from (describe_job(replace(job, note=""), "to erase") for job in expired.values())
         for scope in self.scopes:
-            scope.resolve()
-            for user in sorted(scope.ids or ()):
-                yield from (self._foresee(scope, meeting) for meeting in scope.platform.list_meetings(user, *days))
+            self._resolve(scope)
+            for found in self._listings(scope, days, self.report.unlisted):
+                yield from (self._foresee(scope, each) for each in found if expired.keys().isdisjoint(keys_of(each)))
 
     def collect(self, scope: Scope, days: Days) -> list[tuple[str, Exception]]:
-        """Queue the meetings of these days. Return the users whose listing broke off, and why."""
-        faults = []
-        for user in sorted(scope.ids or ()):
-            found: list[RemoteMeeting] = []
-            try:
-                found.extend(scope.platform.list_meetings(user, *days))
-            except Exception as error:
-                faults.append((user, error))
+        """Queue the meetings of these days. Return the users and groups that are unknown or not wholly listed."""
+        faults: list[tuple[str, Exception]] = []
+        for found in self._listings(scope, days, faults):
             self.offer(scope, found)
         return faults
 
     def offer(self, scope: Scope, meetings: Iterable[RemoteMeeting]) -> int:
         """Commit to the queue, and count, those that are wanted and new."""
-        ours = list(filter(scope.holds, meetings))
+        ours = [meeting for meeting in meetings if scope.holds(meeting) and not self._follow_erasure(meeting)]
+        for meeting in ours:
+            if meeting.aliases and self._is_unwanted(meeting):
+                self._excluded_aliases.update(keys_of(meeting))
         wanted = [job_for(meeting) for meeting in ours if not self._is_unwanted(meeting)]
         self.report.counts["excluded"] += len(ours) - len(wanted)
         return self.library.queue.add(wanted) if wanted else 0
@@ -127,8 +125,9 @@ class Sync:
 
     def tidy(self) -> None:
         self.library.sweep()
-        if oldest := self._oldest():
-            self.report.counts["erased"] += self.library.expire([s.platform.name for s in self.scopes], oldest)
+        if expired := self._expired():
+            self.library.erase([job.key for job in expired])
+            self.report.counts["erased"] += len(expired)
 
     def unfinished(self) -> list[Job]:
         self.library.queue.recover()
@@ -139,9 +138,45 @@ class Sync:
         self.library.queue.close()  # first, so that a job which is cut short does not count as failed
         self._models.close()
 
+    def _resolve(self, scope: Scope) -> None:
+        try:
+            scope.resolve()
+        except NotNow as error:
+            self.report.unlisted.append((scope.platform.name, error))
+
+    def _listings(self, scope: Scope, days: Days, faults: list[tuple[str, Exception]]) -> Iterator[list[RemoteMeeting]]:
+        """Yield each user's meetings, and add to `faults` whatever is missing from them."""
+        faults += scope.unknown
+        for user in sorted(scope.ids or ()):
+            found: list[RemoteMeeting] = []
+            try:
+                found.extend(scope.platform.list_meetings(user, *days))
+            except SettingsError:  # it is the same for every user
+                raise
+            except Exception as error:
+                faults.append((user, error))
+            yield found
+
+    def _follow_erasure(self, meeting: RemoteMeeting) -> bool:
+        """If a meeting with several ids was erased under one, erase it under all, and say so."""
+        keys = keys_of(meeting) if meeting.aliases else []
+        erased = list(filter(self.library.is_erased, keys))
+        if erased and erased != keys:
+            self.library.mark_erased(keys)
+            self.library.sweep()
+        return bool(erased)
+
+    def _expired(self) -> list[Job]:
+        oldest = self._oldest()
+        return self.library.older_than(oldest, [scope.platform.name for scope in self.scopes]) if oldest else []
+
     def _foresee(self, scope: Scope, meeting: RemoteMeeting) -> str:
-        if shelf.is_library(self.folder) and (known := self.library.queue.get(key_of(meeting))):
-            return f"erased    {known.key}" if known.state == "erased" else describe_job(known)
+        if shelf.is_library(self.folder):
+            if any(map(self.library.is_erased, keys_of(meeting))):
+                return f"erased    {key_of(meeting)}"
+            if known := self.library.queue.get(key_of(meeting)):
+                is_dropped = known.state == "waiting" and any(map(self._is_unwanted, (meeting, meeting_of(known))))
+                return describe_job(replace(known, note=""), "excluded") if is_dropped else describe_job(known)
         try:
             if not meeting.title and not self._is_unwanted(meeting):
                 meeting = scope.platform.describe(meeting)
@@ -155,7 +190,8 @@ class Sync:
 
     def _is_unwanted(self, meeting: RemoteMeeting) -> bool:
         is_old = (oldest := self._oldest()) and meeting.start and meeting.start < oldest
-        return bool(is_old) or key_of(meeting) in self.excluded or is_excluded(meeting, self.excluded)
+        is_named = any(key in self.excluded or key in self._excluded_aliases for key in keys_of(meeting))
+        return bool(is_old) or is_named or is_excluded(meeting, self.excluded)
 
     def _is_ours(self, job: Job) -> bool:
         """Another command may share the library, with other users and other destinations."""
@@ -180,6 +216,8 @@ class Sync:
         job = replace(job, payload=job.payload | {"meeting": shelf.stored(meeting)})
         job.payload.setdefault("folder", shelf.folder_name(job))
         queue.update(job)
+        if self._follow_erasure(meeting):  # only now, so that a later erasure finds the aliases in the queue
+            raise Withdrawn
         downloads.mkdir(parents=True, exist_ok=True)
         platform.download(meeting, downloads)
         date = meeting.start.astimezone().date() if meeting.start else None

@@ -36,6 +36,9 @@ def serve(sync: Sync, host: str, port: int, public_url: str | None = None, since
                 scope.resolve()
             except NotNow as error:  # a wrong secret ends the start; an outage does not
                 log.warning("%s: %s", scope.platform.name, error)
+        unknown = [error for scope in sync.scopes for _, error in scope.unknown]
+        if unknown and all(scope.ids == frozenset() for scope in sync.scopes):  # there is nobody to serve
+            raise unknown[0]
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         for scope in sync.scopes:
             log.info("Listening at %s/webhooks/%s", address, scope.platform.name)

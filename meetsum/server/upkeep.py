@@ -80,14 +80,14 @@ class Upkeep:
         name = scope.platform.name
         try:
             scope.resolve()
-        except MeetsumError as error:  # one user who has left must not cost the others their meetings
+        except MeetsumError as error:
             if scope.ids is None:
                 raise
             log.error("Keeping the earlier list of %s users: %s", name, error)
         first, last = recent_days()
         if self._since:
             first = max(first, self._since) if name in self._caught_up else self._since
-        faults = self._sync.collect(scope, (first, last)) if first <= last else []
+        faults = self._sync.collect(scope, (first, last)) if first <= last else scope.unknown
         for job in self._sync.unfinished():
             if job.state == "uncertain":
                 log.warning("%s", describe_job(job))

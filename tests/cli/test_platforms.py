@@ -86,3 +86,19 @@ def test_check_fails_for_a_missing_scope(run, zoom):
     zoom.scopes.remove(scope := "cloud_recording:read:list_user_recordings:admin")
     lines = run("zoom", "check", "--user", "ana@example.org", code=1).splitlines()
     assert any(line.startswith("FAILED") and scope in line for line in lines)
+
+
+@pytest.mark.parametrize(("more", "outcome"), [((), "1 waiting"), (("--dry-run",), "new  ")])
+def test_an_unknown_user_or_group_is_reported_and_stops_no_other(run, zoom, more, outcome):
+    zoom.add_meeting(zoom.ana, "Budget").files[0]["status"] = "processing"
+    said = run(*SYNC, "--user", "gone@example.org", "--group", "Disbanded", *more, code=1)
+    unlisted = [line.split()[1] for line in said.splitlines() if line.startswith("unlisted")]
+    assert unlisted == ["gone@example.org:", "Disbanded:"] and outcome in said
+
+
+@pytest.mark.parametrize("more", [(), ("--dry-run",)])
+@pytest.mark.parametrize("scope", ["user:read:user:admin", "cloud_recording:read:list_user_recordings:admin"])
+def test_a_missing_scope_is_one_error_however_many_users_there_are(run, zoom, scope, more):
+    zoom.add_user("bo@example.org")
+    zoom.scopes.remove(scope)
+    assert run(*SYNC, "--user", "bo@example.org", *more, code=1).count(scope) == 1

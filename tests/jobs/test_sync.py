@@ -1,5 +1,6 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -171,3 +172,81 @@ def test_an_interrupted_erasure_is_finished_by_the_next_run(office, sync, tmp_pa
     Library(tmp_path).queue.erase([key])
     sync()
     assert b"Merger" not in everything_in(tmp_path)
+
+
+def announce(folder, meeting):
+    """Queue it as a webhook does, which names one piece alone."""
+    Library(folder, create=True).queue.add([library.job_for(replace(meeting, aliases=(), title=""))])
+
+
+def preview(office, folder, **options):
+    lines = Sync(folder, [Scope(office, ["ana"])], **options).preview(recent_days())
+    return [(line[:10].strip(), line.split()[-1]) for line in lines]
+
+
+@pytest.mark.parametrize("name", ["piece-1", "piece-2", "piece-3"])
+def test_erasing_any_id_of_a_meeting_removes_all_its_folders(office, sync, tmp_path, name):
+    office.add("piece-1", "Merger", "Merger")
+    sync()
+    office.restart("piece-1", "piece-2"), office.restart("piece-2", "piece-3")
+    sync()
+    assert len(list(tmp_path.glob("*Merger*"))) == 2
+    Library(tmp_path).erase(Library(tmp_path).find([name]))
+    assert b"Merger" not in everything_in(tmp_path) and b"piece-" not in everything_in(tmp_path)
+    sync()
+    assert office.downloads == ["piece-1", "piece-3"]
+
+
+@pytest.mark.parametrize("is_announced", [False, True])
+def test_an_erased_meeting_is_not_fetched_under_a_new_id(office, sync, tmp_path, is_announced):
+    announce(tmp_path, office.add("1", "Merger"))
+    Library(tmp_path).erase(Library(tmp_path).find(["1"]))
+    longer = office.restart("1", "2")
+    assert preview(office, tmp_path) == [("erased", library.key_of(longer))]
+    if is_announced:
+        announce(tmp_path, longer)
+        office.list_meetings = lambda *_: []
+    assert (sync().unfinished, office.downloads, Library(tmp_path).jobs()) == ([], [], [])
+    assert b"Merger" not in everything_in(tmp_path)
+
+
+def test_erasing_a_piece_that_was_only_announced_reaches_the_rest_at_the_next_listing(office, sync, tmp_path):
+    office.add("1", "Merger")
+    sync()
+    announce(tmp_path, office.restart("1", "2"))
+    Library(tmp_path).erase(Library(tmp_path).find(["2"]))
+    sync()
+    assert office.downloads == ["1"] and b"Merger" not in everything_in(tmp_path)
+
+
+@pytest.mark.parametrize("by_key", [False, True])
+def test_an_exclusion_holds_when_the_meeting_gets_a_new_id(office, sync, tmp_path, by_key):
+    first = office.add("piece-1")
+    excluded = [library.key_of(first) if by_key else first.id]
+    announce(tmp_path, office.restart("piece-1", "piece-2"))
+    assert [label for label, _ in preview(office, tmp_path, excluded=excluded)] == ["excluded"]
+    assert (sync(excluded=excluded).unfinished, office.downloads) == ([], [])
+    announce(tmp_path, office.meetings["piece-2"])
+    office.list_meetings = lambda *_: []
+    assert (sync(excluded=excluded).unfinished, office.downloads) == ([], [])
+
+
+def test_excluding_the_new_id_holds_back_a_letter_queued_under_the_old(office, sync, tmp_path):
+    def refuse(_):
+        raise ServiceError("No role.")
+
+    office.add("piece-1")
+    sync(delivery=Delivery({"mail": refuse}))
+    office.restart("piece-1", "piece-2")
+    assert Library(tmp_path).retry() == 1
+    sync(delivery=Delivery({"mail": (letters := []).append}), excluded=["piece-2"])
+    assert letters == []
+
+
+def test_a_dry_run_names_all_that_retention_would_erase_and_erases_nothing(office, sync, tmp_path):
+    office.add("1", "Old", days_ago=5), office.add("2", "Fresh"), office.add("3", "Hers", user="eve", days_ago=5)
+    sync(users=["ana", "eve"])
+    before = everything_in(tmp_path)
+    assert preview(office, tmp_path, retain_days=2) == [("to erase", "Old"), ("to erase", "Hers"), ("done", "Fresh")]
+    assert everything_in(tmp_path) == before
+    assert sync(retain_days=2).counts["erased"] == 2

@@ -5,8 +5,9 @@ import httpx
 import pytest
 import uvicorn
 
-from meetsum.errors import OutputError
+from meetsum.errors import InputError, OutputError
 from meetsum.jobs import Delivery, Scope, Sync
+from meetsum.server import serve
 from meetsum.server import upkeep as rounds
 from meetsum.server.webhooks import MAX_BODY_BYTES, make_app
 from tests.standins.office import Office, summarize, until
@@ -109,3 +110,20 @@ def test_subscriptions_are_renewed_at_the_start_and_on_request(site):
     assert site.post() == 202
     until(lambda: len(site.office.renewals) == 2)
     assert site.office.renewals[1] == ("https://minutes.example.org/webhooks/office", ["ana"])
+
+
+def test_a_user_who_has_left_is_logged_and_the_others_are_served(site, caplog):
+    site.scope.users, site.scope.ids = ["gone", "ana"], None
+    site.office.add("1")
+    site.upkeep.start()
+    until(lambda: site.letters and site.office.renewals and "Nobody is called gone." in caplog.text)
+    assert site.office.renewals[0][1] == ["ana"]
+
+
+def test_the_server_starts_if_it_has_anybody_to_serve(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(uvicorn.Server, "run", lambda *_: started.append(True))
+    with pytest.raises(InputError, match="called gone"):
+        serve(Sync(tmp_path, [Scope(Office(), ["gone"])]), "127.0.0.1", 0)
+    serve(Sync(tmp_path, [Scope(Office("one"), ["gone"]), Scope(Office("two"), ["ana"], ["gone"])]), "127.0.0.1", 0)
+    assert started == [True]

@@ -26,7 +26,15 @@ class Office:
         self.words[id] = words
         return self.meetings[id]
 
+    def restart(self, id, new_id):
+        """The meeting goes on under a new id, as a Teams call does when transcription is started again."""
+        old = self.meetings.pop(id)
+        self.meetings[new_id], self.words[new_id] = replace(old, id=new_id, aliases=old.ids), self.words[id]
+        return self.meetings[new_id]
+
     def users(self, users, groups):
+        if "gone" in (*users, *groups):
+            raise InputError("Nobody is called gone.")
         return list(users)
 
     def list_meetings(self, user, first, last):

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from meetsum.plugin import Finding, ServiceError, SettingsError
+from meetsum.plugin import Finding, InputError, ServiceError, SettingsError
 from meetsum_teams.service.directory import user_ids
 from meetsum_teams.service.downloads import wants_recordings
 from meetsum_teams.service.graph import Graph, segment
@@ -50,6 +50,6 @@ def _check_user(graph: Graph, user: str) -> Iterator[Finding]:
 def _tried(aim: str, attempt: Callable[[], object]) -> Finding:
     try:
         attempt()
-    except (ServiceError, SettingsError) as error:
+    except (InputError, ServiceError, SettingsError) as error:
         return Finding(False, str(error))
     return Finding(True, f"Teams: can {aim}.")

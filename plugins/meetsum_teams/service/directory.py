@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from meetsum.plugin import ServiceError
+from meetsum.plugin import InputError
 from meetsum_teams.service.graph import Graph, Record, literal, segment
 from meetsum_teams.service.refusals import GROUPS, USERS, Need
 
@@ -37,5 +37,5 @@ def _id_of(graph: Graph, kind: str, name: str, field: str, permission: str) -> s
     found = list(graph.every(f"{kind}s", Entry, Need(f"look up the {kind} {name}", permission), params=query))
     if len(found) != 1:
         count = f"{len(found)} {kind}s are" if found else f"no {kind} is"
-        raise ServiceError(f"Teams: {count} called {name}. Give the {kind}'s object id.")
+        raise InputError(f"Teams: {count} called {name}. Give the {kind}'s object id.")
     return found[0].id

@@ -2,7 +2,8 @@
 
 Graph lists transcripts. A series shares one meeting id, each occurrence is one call, and a call has one more
 transcript each time that transcription is started again. An occurrence goes by the id of its last transcript, since
-a notification names no call, and since words that come late must not pass for done.
+a notification names no call, and since words that come late must not pass for done. The earlier ids are
+its aliases.
 """
 
 import datetime
@@ -67,11 +68,12 @@ def listing_path(user: str, function: str, first: datetime.date, last: datetime.
 def list_meetings(graph: Graph, user: str, first: datetime.date, last: datetime.date) -> Iterator[RemoteMeeting]:
     # A day more on each side keeps a call that crosses midnight in one piece.
     path = listing_path(user, "getAllTranscripts", first - DAY, last + DAY)
-    need = Need(f"list the transcripts of {user}", TRANSCRIPTS, "Teams knows no such user.")
+    need = Need("list the user's transcripts", TRANSCRIPTS, "Teams knows no such user.")
     for pieces in _by_call(graph.every(path, Artifact, need, ends_in_404=True)):
         start, meeting_id = pieces[0].created_date_time, pieces[0].meeting_id
         if meeting_id and first <= start.astimezone(datetime.UTC).date() <= last:
-            yield replace(remote_meeting(user, meeting_id, pieces[-1].id), start=start)
+            aliases = tuple(piece.id for piece in pieces[:-1])
+            yield replace(remote_meeting(user, meeting_id, pieces[-1].id), aliases=aliases, start=start)
 
 
 def transcripts_of(graph: Graph, meeting: RemoteMeeting) -> list[Artifact]:
@@ -89,9 +91,11 @@ def describe(graph: Graph, meeting: RemoteMeeting) -> RemoteMeeting:
     people = found.participants or People()
     organiser = people.organizer.address if people.organizer else None
     addresses = (person.address for person in people.attendees or ())
+    ids = dict.fromkeys([*meeting.ids, *(piece.id for piece in pieces)])  # the two lists may lag behind each other
     return replace(
         meeting,
         id=pieces[-1].id,
+        aliases=tuple(id for id in ids if id != pieces[-1].id),
         title=" ".join((found.subject or "").split()),
         start=pieces[0].created_date_time,  # the meeting's own start is that of its whole series
         organiser=organiser,

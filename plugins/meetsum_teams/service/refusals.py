@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx
 
-from meetsum.plugin import NotNow, ServiceError
+from meetsum.plugin import InputError, NotNow, ServiceError
 
 TRANSCRIPTS = "OnlineMeetingTranscript.Read.All"
 MEETINGS = "OnlineMeetings.Read.All"
@@ -32,7 +32,7 @@ def error_of(response: httpx.Response) -> tuple[list[str], str]:
         return [], ""
 
 
-def refusal(response: httpx.Response, need: Need) -> ServiceError:
+def refusal(response: httpx.Response, need: Need) -> ServiceError | InputError:
     codes, message = error_of(response)
     status = response.status_code
     if "GraphAccessToTranscriptsDisabled" in codes:
@@ -55,4 +55,5 @@ def refusal(response: httpx.Response, need: Need) -> ServiceError:
         cause = str(need.if_absent)
     else:
         cause = "Graph says: " + (" ".join(message.split())[:200] or "nothing more.")
-    return ServiceError(f"Teams: cannot {need.aim} ({' '.join([str(status), *codes[-1:]])}). {cause}")
+    kind = InputError if status == 404 else ServiceError
+    return kind(f"Teams: cannot {need.aim} ({' '.join([str(status), *codes[-1:]])}). {cause}")

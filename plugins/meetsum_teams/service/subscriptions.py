@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from meetsum.plugin import NotNow, ServiceError, SettingsError
+from meetsum.plugin import InputError, NotNow, ServiceError, SettingsError
 from meetsum_teams.service.graph import Graph, Record, segment
 from meetsum_teams.service.notifications import client_state
 from meetsum_teams.service.refusals import TRANSCRIPTS, Need
@@ -37,7 +37,7 @@ def renew(graph: Graph, public_url: str, users: Sequence[str]) -> None:
             _keep_one(graph, user, url, held.pop(user, []))
         except NotNow:
             raise
-        except ServiceError as error:  # one user without a policy must not cost the others theirs
+        except (InputError, ServiceError) as error:  # one user, gone or without a policy, must not cost the others
             failures.append(error)
     for unlisted in held.values():
         for subscription in unlisted:

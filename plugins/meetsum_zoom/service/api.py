@@ -3,14 +3,14 @@
 import calendar
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from urllib.parse import quote
 
 import httpx
 
-from meetsum.plugin import Client, NotNow, RemoteMeeting, ServiceError
+from meetsum.plugin import Client, InputError, NotNow, RemoteMeeting, ServiceError
 from meetsum_zoom.service.access import Access, Read, read, refusal_in
 from meetsum_zoom.service.choice import PROCESSING_LIMIT
 from meetsum_zoom.service.records import File, Page, Recording, User
@@ -32,6 +32,17 @@ class _Refused(ServiceError):
         self.status, self.said = status, said
 
 
+@contextmanager
+def _looking_up() -> Iterator[None]:
+    """Blame the name, and not the app, if Zoom does not know it or keeps it in another account (400)."""
+    try:
+        yield
+    except _Refused as refused:
+        if refused.status in (400, 404):
+            raise InputError(str(refused)) from None
+        raise
+
+
 class Api:
     def __init__(self) -> None:
         self.access = Access()
@@ -39,15 +50,17 @@ class Api:
 
     def user(self, name: str) -> User:
         if not name.strip(". "):  # it would make the address of another call
-            raise ServiceError(f"Zoom: {name!r} is not a user. Give an e-mail address or an id.")
-        return self._get(User, f"users/{quote(name, safe='')}", READ_USER, f"the user {name!r}")
+            raise InputError(f"Zoom: {name!r} is not a user. Give an e-mail address or an id.")
+        with _looking_up():
+            return self._get(User, f"users/{quote(name, safe='')}", READ_USER, f"the user {name!r}")
 
     def members(self, name: str) -> list[User]:
         groups = [group for page in self._pages("groups", LIST_GROUPS, "its groups") for group in page.groups]
         found = [group for group in groups if name == group.id or name.casefold() == group.name.casefold()]
         if len(found) != 1:
-            raise ServiceError(f"Zoom: {len(found) or 'no'} groups are called {name!r}. Give one's exact name or id.")
-        pages = self._pages(f"groups/{quote(found[0].id, safe='')}/members", LIST_MEMBERS, f"the group {name!r}")
+            raise InputError(f"Zoom: {len(found) or 'no'} groups are called {name!r}. Give one's exact name or id.")
+        with _looking_up():
+            pages = self._pages(f"groups/{quote(found[0].id, safe='')}/members", LIST_MEMBERS, f"the group {name!r}")
         return [member for page in pages for member in page.members]
 
     def recordings(self, user: str, first: date, last: date) -> Iterator[Recording]:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from meetsum.plugin import Finding, ServiceError, SettingsError, secret
+from meetsum.plugin import Finding, InputError, ServiceError, SettingsError, secret
 from meetsum_zoom.service import api, webhooks
 from meetsum_zoom.service.access import SECRETS
 from meetsum_zoom.service.choice import transcript_wait
@@ -53,7 +53,7 @@ def check(users: Sequence[str], groups: Sequence[str]) -> Iterator[Finding]:
 def _try(text: str, step: Callable[[], Result]) -> Generator[Finding, None, Result | None]:
     try:
         result = step()
-    except (ServiceError, SettingsError) as error:
+    except (InputError, ServiceError, SettingsError) as error:
         yield Finding(False, str(error))
         return None
     yield Finding(True, text)

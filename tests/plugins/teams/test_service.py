@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from meetsum.client import calls
-from meetsum.errors import NotNow, ServiceError, SettingsError, Uncertain
+from meetsum.errors import InputError, NotNow, ServiceError, SettingsError, Uncertain
 from meetsum.hooks import hooks
 from meetsum.minutes import Frame, Item, Minutes
 from meetsum.plugin import Letter, RemoteMeeting, Turn, Webhook, parse_captions, text_lines
@@ -75,10 +75,13 @@ def test_an_id_needs_no_request(graph, teams, ana):
 def test_an_unknown_user_and_an_ambiguous_group_are_refused(graph, teams):
     graph.add_group("Sales", [])
     graph.add_group("Sales", [])
-    with pytest.raises(ServiceError, match="no user is called bo@"):
+    with pytest.raises(InputError, match="no user is called bo@"):
         teams.users(["bo@example.org"], [])
-    with pytest.raises(ServiceError, match="2 groups are called Sales"):
+    with pytest.raises(InputError, match="2 groups are called Sales"):
         teams.users([], ["Sales"])
+    with pytest.raises(InputError, match="No group has this id"):
+        teams.users([], [standin.APP])
+    assert len(failures(teams, ["bo@example.org", standin.APP], ["Sales"])) >= 3
 
 
 def test_listing_goes_through_full_and_empty_pages_to_the_final_404(graph, teams, ana):
@@ -96,7 +99,7 @@ def test_both_days_are_included_and_no_other(graph, teams, ana):
 
 
 def test_a_404_on_the_first_page_is_an_unknown_user(teams):
-    with pytest.raises(ServiceError, match="no such user"):
+    with pytest.raises(InputError, match="no such user"):
         listed(teams, standin.APP)
 
 
@@ -131,7 +134,8 @@ def test_a_transcript_started_again_after_midnight_is_one_meeting_on_one_clock(g
     assert listed(teams, ana, START + DAY, START + DAY) == []
     announced = teams.verify_webhook(graph.webhook(graph.notification(meeting, 0), meeting)).meetings
     assert len(announced) == 2
-    assert {teams.describe(each).id for each in announced} == {listed(teams, ana)[0].id}
+    ids = tuple(piece.id for piece in meeting.pieces)
+    assert [each.ids for each in (*map(teams.describe, announced), *listed(teams, ana))] == [ids] * 3
 
 
 def test_withheld_names_leave_the_words(graph, teams, ana, tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.client import calls
-from meetsum.errors import NotNow, ServiceError, SettingsError
+from meetsum.errors import InputError, NotNow, ServiceError, SettingsError
 from meetsum.plugin import parse_captions
 from meetsum_zoom.service import Zoom, api
 from meetsum_zoom.service.access import Access
@@ -86,9 +86,9 @@ def test_addresses_ids_and_groups_become_ids_once_each(server, zoom, ana):
 
 @pytest.mark.parametrize(("users", "groups"), [(["no/body?"], []), ([".."], []), ([], ["Nobody"])])
 def test_an_unknown_user_or_group_is_named(zoom, users, groups):
-    with pytest.raises(ServiceError) as raised:
+    with pytest.raises(InputError) as raised:
         zoom.users(users, groups)
-    assert raised.type is not NotNow and repr((users + groups)[0]) in str(raised.value)
+    assert repr((users + groups)[0]) in str(raised.value)
 
 
 @given(st.dates(), st.integers(0, 800))
