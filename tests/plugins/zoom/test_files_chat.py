@@ -177,6 +177,13 @@ def test_public_messages_a_second_out_of_order_are_kept(chat):
     assert said(chat(text)) == [("B", "one"), ("C", "two")]
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_recipient_whose_name_ends_in_everyone_is_one_person(chat, layout):
+    assert said(chat(written(layout, ("Ana", "Talk to Everyone", SECRET), ("Ben", "Everyone", "Hi")))) == [
+        ("Ben", "Hi")
+    ]
+
+
 def test_a_dated_chat_runs_past_midnight(chat):
     part = chat("2026-02-17 23:59:59 From A to Everyone:\n\tx\n\tB:👍\n2026-02-18 00:00:01 From B to Everyone:\n\ty\n")
     assert [(message.start, message.text) for message in part.chat] == [(86399, "x"), (86401, "y")]
