@@ -114,11 +114,8 @@ def is_chat(text: str) -> bool:
 
 
 def _to_everyone(head: str) -> str | None:
-    for pattern, (_, to, _) in zip(_TO_EVERYONE, _LANGUAGES, strict=True):
-        if match := pattern.fullmatch(head):
-            # "A to B: tell it to Everyone:", or a recipient called "Talk to Everyone"
-            return None if re.search(rf"(?i) (?:{to}) | (?:{_TO}) .*[:：]", match[1]) else match[1]
-    return None
+    sender = next((match[1] for pattern in _TO_EVERYONE if (match := pattern.fullmatch(head))), None)
+    return None if re.search(rf"(?i) (?:{_TO}) .*[:：]", sender or "") else sender  # "A to B: tell it to Everyone:"
 
 
 def _unaddressed(head: str) -> str | None:

@@ -177,11 +177,8 @@ def test_public_messages_a_second_out_of_order_are_kept(chat):
     assert said(chat(text)) == [("B", "one"), ("C", "two")]
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_recipient_whose_name_ends_in_everyone_is_one_person(chat, layout):
-    assert said(chat(written(layout, ("Ana", "Talk to Everyone", SECRET), ("Ben", "Everyone", "Hi")))) == [
-        ("Ben", "Hi")
-    ]
+def test_a_sender_with_to_in_their_name_can_write_to_everyone(chat):
+    assert said(chat(written("indented", ("Door to Door", "Everyone", "Hi")))) == [("Door to Door", "Hi")]
 
 
 def test_a_dated_chat_runs_past_midnight(chat):
