@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 SAMPLE_RATE = 16_000
+DAY_S = 24 * 3600
 MAX_TURN_S = 30.0  # so that evidence points at something short
 
 EventKind = Literal["joins", "leaves", "stands up", "sharing starts", "sharing stops"]

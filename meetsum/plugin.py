@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from meetsum.errors import InputError, NotNow, OutputError, ServiceError, SettingsError, Uncertain
 from meetsum.hooks import hookimpl
-from meetsum.meeting import ChatMessage, Speech, Turn
+from meetsum.meeting import DAY_S, ChatMessage, Speech, Turn
 from meetsum.minutes import Minutes
 from meetsum.parts import Part
 from meetsum.remote import Finding, Letter, Platform, RemoteMeeting, Verdict, Webhook
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from meetsum.render.mail import Paragraph, letter_mail, paragraphs_of, sender_address
     from meetsum.render.outline import Outline, outline_of
     from meetsum.transcripts.captions import parse_captions
-    from meetsum.transcripts.clock import DAY_S, seconds
+    from meetsum.transcripts.clock import seconds
     from meetsum.transcripts.cues import Cue, join_sentences, paced, speaking_time_s, turns_of
     from meetsum.transcripts.documents import document_lines
     from meetsum.transcripts.file_names import date_in, date_in_name
@@ -32,7 +32,7 @@ _LATE = {
     "render.mail": ("Paragraph", "letter_mail", "paragraphs_of", "sender_address"),
     "render.outline": ("Outline", "outline_of"),
     "transcripts.captions": ("parse_captions",),
-    "transcripts.clock": ("DAY_S", "seconds"),
+    "transcripts.clock": ("seconds",),
     "transcripts.cues": ("Cue", "join_sentences", "paced", "speaking_time_s", "turns_of"),
     "transcripts.documents": ("document_lines",),
     "transcripts.file_names": ("date_in", "date_in_name"),

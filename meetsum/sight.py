@@ -102,3 +102,10 @@ def steps_of(speech: Iterable[Speech], count: int) -> dict[str, np.ndarray]:
     for span in speech:
         Track(steps[span.speaker], STEP_S).during(span)[:] = True
     return dict(steps)
+
+
+def smoothed(values: np.ndarray) -> np.ndarray:
+    """Average each step with its two neighbours."""
+    from scipy.ndimage import uniform_filter1d  # slow to load, and a transcript needs none
+
+    return uniform_filter1d(values, 3, axis=0)

@@ -11,10 +11,9 @@ from pathlib import Path
 from rapidfuzz import fuzz
 
 from meetsum.errors import InputError
-from meetsum.meeting import ChatMessage, Speech, Turn
+from meetsum.meeting import DAY_S, ChatMessage, Speech, Turn
 from meetsum.parts import Part
 
-DAY_S = 24 * 3600
 EARLY_S = 6 * 3600  # chat may be older than the recording
 SAME_LENGTH_S = 5.0
 SAME_WORDS = 70

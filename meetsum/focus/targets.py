@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from meetsum.engines import gaze
 from meetsum.focus.seating import direction, in_space, learnt_directions
 from meetsum.meeting import Speech
-from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look, steps_of
+from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look, smoothed, steps_of
 
-SMOOTHING_STEPS = 3
 SPEAKER_ODDS = 5.5  # in AMI, a listener looks so much longer at the speaker than at any other person
 DOWN_DEGREES, AWAY_DEGREES = 12.0, 20.0  # from how a person in a call usually holds their head
 MIN_SHARED = 0.2  # of the shorter of two tracks, for both to be in the room together
@@ -57,13 +55,13 @@ def _in_room(face: FaceTrack, others: dict[str, np.ndarray], speaking: dict[str,
     speaks = np.column_stack([speaking.get(other, np.zeros_like(seen))[seen] for other in others])
     favoured = people * np.where(speaks, SPEAKER_ODDS, 1) + 1e-12
     people[:] = favoured * (people.sum(axis=1) / favoured.sum(axis=1))[:, None]
-    return np.array([SCREEN, TABLE, AWAY, *others])[uniform_filter1d(beliefs, SMOOTHING_STEPS, axis=0).argmax(axis=1)]
+    return np.array([SCREEN, TABLE, AWAY, *others])[smoothed(beliefs).argmax(axis=1)]
 
 
 def _in_call(face: FaceTrack) -> np.ndarray:
     """Gaze cannot tell which tile is watched."""
     pose = face.pose[np.isfinite(face.mouth)]
-    _, pitch, yaw = uniform_filter1d(pose - np.median(pose, axis=0), SMOOTHING_STEPS, axis=0).T
+    _, pitch, yaw = smoothed(pose - np.median(pose, axis=0)).T
     return np.select([abs(yaw) > AWAY_DEGREES, pitch < -DOWN_DEGREES], [AWAY, TABLE], SCREEN)
 
 

@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
 
 from meetsum.meeting import Span, Speech, Track
-from meetsum.sight import STEP_S, Highlight, Sight, steps_of
+from meetsum.sight import STEP_S, Highlight, Sight, smoothed, steps_of
 
 MARK_LAG_S = 0.5  # a call marks a speaker about this late
 LONG_S = 2.0  # speech that a call would surely mark
 MIN_RESPONSE = 0.4  # of the changes of voice, at which the mark moves too
 MAX_VOICE_CHANGES = 2  # within one border; with more, the tile shows a room
-SMOOTHING_STEPS = 3
 MIN_LIP_MOTION = 0.005  # face heights a step; the mesh jitters by less
 MIN_CONTRAST = 1.3  # times that a talker's lips move more during their voice
 
@@ -68,7 +66,7 @@ def lips(sight: Sight, speech: Sequence[Speech]) -> Iterator[Lips]:
 
 def _motion(mouth: np.ndarray) -> np.ndarray:
     moves = np.abs(np.diff(mouth, prepend=mouth[0]))
-    return np.where(np.isfinite(moves), uniform_filter1d(np.nan_to_num(moves), SMOOTHING_STEPS), np.nan)
+    return np.where(np.isfinite(moves), smoothed(np.nan_to_num(moves)), np.nan)
 
 
 def _scaled(motion: np.ndarray, voices: list[np.ndarray]) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Times as transcripts write them."""
 
-DAY_S = 24 * 3600
-
 
 def seconds(clock: str) -> float:
     """Read "1:02:03.5", "2:03" or "3"."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from meetsum.errors import InputError
-from meetsum.transcripts.clock import DAY_S
+from meetsum.meeting import DAY_S
 from meetsum.transcripts.cues import Cue, Parsed, ends_sentence, paced, speaking_time_s
 from meetsum.transcripts.labels import looks_like_name, split_speakers
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from meetsum.engines.meaning import Meaning
 from meetsum.errors import InputError
@@ -33,6 +32,8 @@ def agenda_titles(talk: Talk, topics: Sequence[range], agenda: Sequence[str], me
     titles: list[str | None] = [None] * len(topics)
     items = [title for item in agenda if 0 < len((title := _ASIDE.sub("", item)).split()) <= MAX_TITLE_WORDS]
     if items:
+        from scipy.optimize import linear_sum_assignment
+
         key_turns = [sorted(turns, key=lambda turn: -talk.importance[turn])[:5] for turns in topics]
         texts = [
             " ".join(talk.texts[i] for i in [turns[0], *key]) for turns, key in zip(topics, key_turns, strict=True)

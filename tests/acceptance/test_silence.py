@@ -16,5 +16,5 @@ def test_a_full_run_opens_no_connection(sample, tmp_path):
     subprocess.run([*meetsum, "models", "pull"], check=True)
     watch = ["unshare", "-rn", "strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto", "-o", tmp_path / "trace"]
     plain = {name: value for name, value in os.environ.items() if not re.search("^CI$|TELEMETRY|METRICS", name)}
-    subprocess.run([*watch, *meetsum, "summarize", sample / "library.m4a", "-o", tmp_path], env=plain, check=True)
+    subprocess.run([*watch, *meetsum, "summarize", sample / "library.mp4", "-o", tmp_path], env=plain, check=True)
     assert "AF_INET" not in (tmp_path / "trace").read_text(encoding="utf-8")
