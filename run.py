@@ -1,6 +1,6 @@
 """Run one of the project's commands in .venv, which is made or brought up to date first.
 
-python run.py meetsum summarize sample_meetings/library.m4a -o out
+python run.py meetsum summarize sample_meetings/library.mp4 -o out
 python run.py pytest
 """
 
