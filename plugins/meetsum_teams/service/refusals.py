@@ -47,6 +47,8 @@ def refusal(response: httpx.Response, need: Need) -> ServiceError | InputError:
         )
     elif status == 403 and need.permission == MAIL:
         cause = f"Give the app the role Application {MAIL} for the mailbox in TEAMS_MAIL_FROM."
+    elif status == 401 and "InvalidAuthenticationToken" in codes:  # the token is at fault, and the next may not be
+        return NotNow(f"Teams: cannot {need.aim}, as it refuses a new token. If this lasts, check MEETSUM_GRAPH_URL.")
     elif status in (401, 403):
         cause = f"Give the app the application permission {need.permission}, with admin consent."
     elif status == 404 and not need.if_absent:
