@@ -1,10 +1,13 @@
 """From a video to minutes."""
 
+import base64
 import json
 import subprocess
 import sys
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 import meetsum
@@ -13,6 +16,7 @@ from meetsum import Settings, Span
 from meetsum.errors import InputError
 from meetsum.sight import Look
 from meetsum.stored import from_json, to_json
+from meetsum.vision.frames import COVER
 
 QUICK = Settings(asr="tiny", cache=False)
 
@@ -89,3 +93,10 @@ def test_cameras_beside_a_transcript_tell_who_is_asked(tmp_path, in_turn):
 def test_a_camera_without_a_picture_is_refused_at_once(sample):
     with pytest.raises(InputError, match=r"library\.m4a: this file has no picture"):
         meetsum.transcribe(sample / "library.mp4", Settings(cameras={"Ana": sample / "library.m4a"}))
+
+
+def test_no_letters_of_a_slide_are_covered_as_a_face(minutes):
+    for frame in minutes.frames:
+        picture = cv2.imdecode(np.frombuffer(base64.b64decode(frame.jpeg), np.uint8), cv2.IMREAD_COLOR_RGB)
+        is_cover = (np.abs(picture.astype(int) - COVER).max(axis=2) < 6).astype(np.uint8)
+        assert not cv2.erode(is_cover, np.ones((9, 9))).any()

@@ -21,6 +21,7 @@ MIN_BELIEF = 0.2
 HEAD = Box(-0.3, -0.5, 1.3, 1.25)
 COVER = (128, 132, 138)
 BAR_NOISE = 8
+MOSTLY_PAPER = 0.55
 QUALITY = 85
 
 
@@ -51,7 +52,11 @@ def _heads(shot: Shot, models: Path | None) -> list[Box]:
 
     def is_face(square: Square, score: float) -> bool:
         box = shot.box(square)
-        is_text = any(line.holds(box) and line.width > 2 * box.width for line in lines)  # letters can fool both models
+        if any(map(box.likeness, lines)) and shot.ground is not None:  # letters can fool both models
+            on_paper = abs(shot.patch(box, (32, 32)).astype(int) - shot.ground) < BAR_NOISE
+            if on_paper.mean() > MOSTLY_PAPER:
+                return False
+        is_text = any(line.holds(box) and line.width > 2 * box.width for line in lines)
         is_small = square.side < TOO_SMALL_FOR_MESH_PX and score >= LIKELY
         return score >= SURE or (not is_text and (is_small or faces.mesh(shot.picture, square)[1] >= MIN_BELIEF))
 
