@@ -13,10 +13,15 @@ import pytest
 import meetsum
 from benchmarks.video.rooms import Room, make_close_up, seating
 from meetsum import Settings, Span
+from meetsum.box import WHOLE
 from meetsum.errors import InputError
-from meetsum.sight import Look
+from meetsum.pipeline.job import Job
+from meetsum.pipeline.seeing import with_frames
+from meetsum.progress import ignore
+from meetsum.sight import Look, Sight
 from meetsum.stored import from_json, to_json
 from meetsum.vision.frames import COVER
+from meetsum.writing.illustration import Illustration
 
 QUICK = Settings(asr="tiny", cache=False)
 
@@ -100,3 +105,10 @@ def test_no_letters_of_a_slide_are_covered_as_a_face(minutes):
         picture = cv2.imdecode(np.frombuffer(base64.b64decode(frame.jpeg), np.uint8), cv2.IMREAD_COLOR_RGB)
         is_cover = (np.abs(picture.astype(int) - COVER).max(axis=2) < 6).astype(np.uint8)
         assert not cv2.erode(is_cover, np.ones((9, 9))).any()
+
+
+def test_a_topic_gets_its_own_slide_when_an_earlier_one_was_dropped(minutes, sample):
+    sight = Sight(slides=minutes.slides, slide_boxes=(WHOLE, WHOLE))
+    chosen = Illustration(replace(minutes, slides=minutes.slides[1:], topics=minutes.topics[:1]), [0], None)
+    (frame,) = with_frames(chosen, sample / "library.mp4", sight, Job(QUICK, ignore)).frames
+    assert frame.caption == "Summer reading challenge"

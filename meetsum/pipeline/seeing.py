@@ -46,11 +46,12 @@ def see(recording: Path | None, job: Job) -> Sight | None:
 def with_frames(chosen: Illustration, recording: Path | None, sight: Sight, job: Job) -> Minutes:
     """Cut out the slides. A topic without one shows its most salient moment, if faces are asked for."""
     minutes = chosen.minutes
+    boxes = dict(zip(sight.slides, sight.slide_boxes, strict=True))  # the minutes may hold only some of them
     frames: dict[float, Frame] = {}
 
     def frame(slide: int | None, span: Span) -> int | None:
-        if slide is not None and slide < len(sight.slides):
-            time, box, caption = sight.slides[slide].time, sight.slide_boxes[slide], sight.slides[slide].title
+        if slide is not None and (shown := minutes.slides[slide]) in boxes:
+            time, box, caption = shown.time, boxes[shown], shown.title
         elif job.settings.show_faces and sight.scenes and (turns := [t for t in minutes.turns if span.overlap(t)]):
             best = max(turns, key=lambda turn: turn.salience or 0)
             time, box, caption = (best.start + best.end) / 2, WHOLE, ""
