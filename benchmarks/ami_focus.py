@@ -10,7 +10,7 @@ from benchmarks.simulate import DATA
 from meetsum.meeting import Turn
 from meetsum.sight import AWAY, SCREEN, TABLE, Look
 
-_THINGS = {"slide-screen": SCREEN, "whiteboard": SCREEN, "table": TABLE, "unspecified": AWAY}
+THINGS = {"slide-screen": SCREEN, "whiteboard": SCREEN, "table": TABLE, "unspecified": AWAY}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def watched_meetings() -> list[Watched]:
             corpus,
             [Turn(u["start"], u["end"], str(u["id"]), u["speaker"], u["text"]) for u in corpus["utterances"]],
             {
-                person: [Look(start, end, _THINGS.get(target, target)) for start, end, target in sorted(rows)]
+                person: [Look(start, end, THINGS.get(target, target)) for start, end, target in sorted(rows)]
                 for person, rows in corpus["focus"].items()
             },
         )

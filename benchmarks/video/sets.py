@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.ami_focus import THINGS
 from benchmarks.simulate import DATA, FIRST_TEST_SEED, WORK, simulate
 from benchmarks.video.calls import STYLES, Call, film_call
 from benchmarks.video.recording import record
@@ -16,7 +17,7 @@ from benchmarks.video.scenery import Camera
 from benchmarks.video.slides import Share
 from meetsum.evaluation import read_rttm
 from meetsum.meeting import Span, Speech
-from meetsum.sight import AWAY, SCREEN, TABLE, Look
+from meetsum.sight import Look
 
 VIDEOS = WORK / "video"
 FIRST_SEEDS = {"dev": 100, "test": FIRST_TEST_SEED + 200}
@@ -52,7 +53,6 @@ ROOMS = {
         ("ES2008a", "u", 1.45, 68),
     ),
 }
-TARGETS = {"table": TABLE, "slide-screen": SCREEN, "whiteboard": SCREEN, "unspecified": AWAY}
 
 
 def galleries(split: str) -> list[tuple[Path, Call]]:
@@ -137,7 +137,7 @@ def _shares(split: str, start: float, end: float, strip: str) -> tuple[Share, ..
 
 def _ami_stretch(meeting: str, stretch: Span, names: list[str]) -> tuple[dict[str, list[Look]], list[Speech]]:
     corpus = json.loads((DATA / "ami" / f"{meeting}.json").read_text(encoding="utf-8"))
-    known = dict(zip(sorted(corpus["focus"]), names, strict=True)) | TARGETS
+    known = dict(zip(sorted(corpus["focus"]), names, strict=True)) | THINGS
 
     def within(rows: list[tuple[float, float, str]]) -> list[tuple[float, float, str]]:
         return [

@@ -40,12 +40,10 @@ def opened(path: Path) -> Iterator[Source]:
         else:
             parts = {path: Part(recording=path)}
         export = exports.combine(path, parts, _length_of)
-        named_after = path if folder else files[0]
-        title = export.title or transcripts.title_from_name(named_after.resolve() if folder else named_after)
+        title = export.title or transcripts.title_from_name(path.resolve() if folder else path)
         meeting = Meeting(
             title=title,
-            date=export.date
-            or next(filter(None, map(transcripts.date_in_name, [named_after.absolute(), *parts])), None),
+            date=export.date or next(filter(None, map(transcripts.date_in_name, [path.absolute(), *parts])), None),
             duration=max((turn.end for turn in export.turns), default=0.0),
             language=transcripts.language_of(export.turns) if export.turns else None,
             participants=participants_of(export.turns),
