@@ -13,7 +13,9 @@ from meetsum.meeting import Span, merge_spans
 
 Diarizer = Literal["fast", "pyannote"]
 Length = Literal["short", "medium", "long"]
+Preset = Literal["fast", "balanced", "best"]
 Voices = Literal["synthetic", "mute"]
+RECOGNISERS: dict[Preset, str] = {"fast": "base", "balanced": "small", "best": "large-v3-turbo"}
 MAX_SPEAKERS = 100
 MAX_TERMS = 20_000
 
@@ -61,7 +63,8 @@ class Settings:
     end: float = inf
     omit: tuple[Span, ...] = ()
     retranscribe: bool = False
-    asr: str = "small"
+    preset: Preset = "balanced"
+    asr: str | None = None  # in place of the preset's
     diarizer: Diarizer = "fast"
     geometry: Path | None = None
     video: bool = True
@@ -96,9 +99,13 @@ class Settings:
         object.__setattr__(self, "cameras", {" ".join(name.split()): Path(path) for name, path in self.cameras.items()})
         if "" in self.cameras or len(self.cameras) > MAX_SPEAKERS:
             raise SettingsError(f'--camera: give up to {MAX_SPEAKERS}, each with a name, as in "Ana=ana.mp4".')
-        for name, choices in (("diarizer", get_args(Diarizer)), ("length", get_args(Length))):
-            if getattr(self, name) not in choices:
-                raise SettingsError(f"--{name} {getattr(self, name)}: use one of {', '.join(choices)}.")
+        for name, choices in (("preset", Preset), ("diarizer", Diarizer), ("length", Length)):
+            if getattr(self, name) not in get_args(choices):
+                raise SettingsError(f"--{name} {getattr(self, name)}: use one of {', '.join(get_args(choices))}.")
+
+    @property
+    def recogniser(self) -> str:
+        return self.asr or RECOGNISERS[self.preset]
 
     @property
     def left_out(self) -> list[Span]:

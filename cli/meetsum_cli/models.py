@@ -45,5 +45,5 @@ def pull(names: tuple[str, ...], asr: str | None, models: Path | None) -> None:
     from meetsum.engines import store, table
 
     with progress_bars():
-        for model in [table.named(name) for name in names] or store.defaults(asr or Settings.asr, models):
+        for model in [table.named(name) for name in names] or store.defaults(Settings(asr=asr).recogniser, models):
             click.echo(store.pull(model, models))

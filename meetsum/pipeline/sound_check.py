@@ -27,7 +27,7 @@ def check_sound(
 ) -> SoundCheck:  # fmt: skip
     """Judge the file by what it holds. Of how it was made, only the `synthetic` voices are known."""
     settings = replace(
-        job.settings, asr=table.checking_size(job.settings.asr), language=meeting.language, vocabulary=()
+        job.settings, asr=table.checking_size(job.settings.recogniser), language=meeting.language, vocabulary=()
     )
     with media.load_audio(written) as decoded:
         output = voices.Played(decoded, cut)

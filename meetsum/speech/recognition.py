@@ -34,7 +34,7 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
     if not windows:
         return Recognition((), settings.language)
     advance(0, len(windows))
-    model = loaded(Whisper, settings.asr, settings.models)
+    model = loaded(Whisper, settings.recogniser, settings.models)
     if settings.language and settings.language not in model.languages:
         raise SettingsError(f"--language {settings.language}: use one of {', '.join(model.languages)}.")
     hint = ", ".join(settings.vocabulary) + "." if settings.vocabulary else ""
@@ -96,4 +96,4 @@ def _is_invented(guess: Guess, window: Window) -> bool:
 
 
 def recognition_models(settings: Settings) -> dict[str, str]:
-    return {"recognition": label(settings.asr)}
+    return {"recognition": label(settings.recogniser)}

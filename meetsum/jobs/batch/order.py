@@ -116,7 +116,7 @@ def _check_models(settings: Settings) -> None:
         from meetsum.writing.writers import choose_writer
 
         choose_writer(settings)
-    if not Path(settings.asr).expanduser().is_dir():
+    if not Path(settings.recogniser).expanduser().is_dir():
         from meetsum.engines.table import whisper
 
-        whisper(settings.asr)
+        whisper(settings.recogniser)
