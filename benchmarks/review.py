@@ -12,12 +12,12 @@ import meetsum
 from benchmarks.page import long_meeting
 from benchmarks.simulate import WORK
 from meetsum import render, review
-from meetsum.meeting import Speech, Turn, Word
+from meetsum.meeting import Speech, Turn, Word, text_of
 from meetsum.minutes import Minutes
 from meetsum.review import Change, Reviewed
 from meetsum.review.anchoring import anchored
 from meetsum.review.edits import Edit, Values, write_edits
-from meetsum.review.tokens import text_of, words_of
+from meetsum.review.tokens import words_of
 
 RUNS = 5
 EARLIER = 100

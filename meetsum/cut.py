@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from meetsum.meeting import Span, Turn, merge_spans
+from meetsum.meeting import Span, Turn, text_of
+from meetsum.spans import Timeline, middle
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,7 @@ class Cut:
 
     @classmethod
     def without(cls, left_out: Iterable[Span], duration: float) -> "Cut":
-        gaps = merge_spans(left_out)
-        starts, ends = [0.0, *(gap.end for gap in gaps)], [*(gap.start for gap in gaps), duration]
-        spans = (Span(start, min(end, duration)) for start, end in zip(starts, ends, strict=True))
-        return cls(tuple(span for span in spans if span.duration > 0))
+        return cls(tuple(Timeline([Span(0.0, duration)]) - Timeline(left_out)))
 
     @property
     def duration(self) -> float:
@@ -40,11 +38,11 @@ class Cut:
             words = tuple(
                 replace(word, start=self.placed(word.start), end=self.placed(word.end))
                 for word in turn.words
-                if self._plays((word.start + word.end) / 2)
+                if self._plays(middle(word))
             )
             start, end = self.placed(turn.start), self.placed(turn.end)
             if words or (not turn.words and end > start and end - start >= turn.duration / 2):
-                text = turn.text if len(words) == len(turn.words) else "".join(word.text for word in words).strip()
+                text = turn.text if len(words) == len(turn.words) else text_of(words)
                 yield replace(turn, start=start, end=end, text=text, words=words, original=None)
 
     def _plays(self, source_s: float) -> bool:

@@ -48,6 +48,10 @@ class Word(Span):
     confidence: float = 1.0  # the recogniser's, from 0 to 1
 
 
+def text_of(words: Iterable[Word]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
 @dataclass(frozen=True)
 class Speech(Span):
     """A stretch in which one person's voice is heard. Those of different people may overlap."""

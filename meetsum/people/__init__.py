@@ -4,7 +4,7 @@ from meetsum.people.matching import match
 from meetsum.people.records import Person, Voiceprint, checked_name
 from meetsum.people.sealing import Locked
 from meetsum.people.store import Store
-from meetsum.people.voiceprints import MIN_TO_ADD_S, MIN_TO_NAME_S, Listener, alone, seconds_in
+from meetsum.people.voiceprints import MIN_TO_ADD_S, MIN_TO_NAME_S, Listener, alone
 
 __all__ = [
     "MIN_TO_ADD_S",
@@ -17,5 +17,4 @@ __all__ = [
     "alone",
     "checked_name",
     "match",
-    "seconds_in",
 ]

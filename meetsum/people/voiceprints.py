@@ -13,6 +13,7 @@ from meetsum.engines.store import fetch, first_available
 from meetsum.engines.voices import load_voice_encoder
 from meetsum.meeting import SAMPLE_RATE, Samples, Span, Speech, merge_spans
 from meetsum.people.records import Voiceprint
+from meetsum.spans import seconds_in
 
 CLIP_S = 3
 MIN_TO_ADD_S = 4 * CLIP_S
@@ -40,10 +41,6 @@ def alone(speech: Iterable[Speech]) -> dict[str, list[Span]]:
         speaker: [span for span in merge_spans(spans) if span.duration >= MIN_STRETCH_S]
         for speaker, spans in stretches.items()
     }
-
-
-def seconds_in(spans: Iterable[Span]) -> float:
-    return sum(span.duration for span in spans)
 
 
 class Listener:

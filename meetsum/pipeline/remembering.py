@@ -13,6 +13,7 @@ from meetsum.pipeline.source import Source, opened
 from meetsum.pipeline.transcription import speech_in
 from meetsum.progress import Progress, ignore
 from meetsum.settings import Settings
+from meetsum.spans import seconds_in
 from meetsum.text import clock
 
 CHOSEN = "(the one to remember)"
@@ -53,7 +54,7 @@ def add(
             voiceprint = people.Listener(job.settings.models).voiceprint(audio, spans, people.MIN_TO_ADD_S)
     if voiceprint is None:
         raise InputError(
-            f"{path}: there is too little of this voice on its own ({int(people.seconds_in(spans))} s). "
+            f"{path}: there is too little of this voice on its own ({int(seconds_in(spans))} s). "
             f"Give a recording with at least {people.MIN_TO_ADD_S} s of it; a minute is better."
         )
     person = store.add(name, voiceprint)
@@ -64,13 +65,13 @@ def add(
 
 def _of_the_only_speaker(source: Source, sound: Path, job: Job) -> list[Span]:
     speech = hearing.voices_in(sound, job)
-    heard = {label: people.seconds_in(one for one in speech if one.speaker == label) for label in people.alone(speech)}
+    heard = {label: seconds_in(one for one in speech if one.speaker == label) for label in people.alone(speech)}
     if (count := sum(seconds >= MIN_OTHER_S for seconds in heard.values())) > 1:
         raise SettingsError(
             f"{source.path}: {count} people speak. Say which with --speaker and a label from 'meetsum transcribe', "
             "or pick a part with --from and --to. If it is one person after all, pass --speakers 1."
         )
-    return max(people.alone(speech).values(), key=people.seconds_in, default=[])
+    return max(people.alone(speech).values(), key=seconds_in, default=[])
 
 
 def _of_speaker(speaker: str, source: Source, job: Job) -> tuple[list[Span], Meeting]:

@@ -15,6 +15,7 @@ from meetsum.pipeline import hearing, seeing
 from meetsum.pipeline.job import Job
 from meetsum.pipeline.source import Source
 from meetsum.sight import Sight
+from meetsum.spans import seconds_in
 from meetsum.text import clock
 
 FOCUS = "focus of attention"
@@ -86,7 +87,7 @@ def _with_remembered(meeting: Meeting, source: Source, job: Job) -> Meeting:
         return meeting
     stretches = people.alone(speech_in(meeting))
     labels = identity.open_to_naming(meeting)
-    labels = [label for label in labels if people.seconds_in(stretches.get(label, ())) >= people.MIN_TO_NAME_S]
+    labels = [label for label in labels if seconds_in(stretches.get(label, ())) >= people.MIN_TO_NAME_S]
     if not labels:
         return meeting
     # Notes are shared with the minutes, so these name no path, and nobody who was not there.

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 import regex
 
-from meetsum.meeting import Meeting, Span, Turn, Word
+from meetsum.meeting import Meeting, Span, Turn, Word, text_of
 from meetsum.render.outline import one_line
 
 LINE_LENGTH = 42  # in characters; a cue has two lines
@@ -112,9 +112,9 @@ def _fitted(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
 
 
 def _wrapped(words: Sequence[Word]) -> str:
-    fits = len(words) == 1 or _width("".join(word.text for word in words).strip()) <= LINE_LENGTH
+    fits = len(words) == 1 or _width(text_of(words)) <= LINE_LENGTH
     lines = [words] if fits else [words[: (middle := _middle(words))], words[middle:]]
-    return "\n".join("".join(word.text for word in line).strip() for line in lines)
+    return "\n".join(map(text_of, lines))
 
 
 def _middle(words: Sequence[Word], comma_worth: int = 0) -> int:

@@ -13,8 +13,9 @@ from meetsum.minutes import Minutes
 from meetsum.render.outline import one_line
 from meetsum.review.applying import Reviewed
 from meetsum.review.edits import Edit, Kind, Moment, Record, Section, Values, first_fault
-from meetsum.review.timeline import padded, times_of
-from meetsum.review.voices import is_number, named_in, speakers_of, voice_of
+from meetsum.review.locating import lasting, times_of
+from meetsum.review.mentions import named_in
+from meetsum.review.voices import is_number, speakers_of, voice_of
 
 SAMPLES = 7
 MAX_NAME = 200
@@ -73,7 +74,7 @@ def _speaker(change: Change, reviewed: Reviewed, minutes: Minutes) -> dict[str, 
     if change.target not in speakers_of(minutes):
         raise Stale
     turns = [turn for turn in minutes.turns if turn.speaker == change.target]
-    times = times_of(merge_spans(map(padded, turns)))
+    times = times_of(merge_spans(map(lasting, turns)))
     return {"was": change.target, "times": times, "moments": _samples(turns or minutes.turns, reviewed)}
 
 

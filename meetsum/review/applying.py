@@ -10,12 +10,12 @@ from meetsum.minutes import Action, Decision, Item, Minutes
 from meetsum.review.echoes import echoes_of, is_outdated, restated
 from meetsum.review.edits import Edit, Misfit, Moment, Values
 from meetsum.review.lines import ECHOES, Effect, Line, line_meant, lines_of, new_item, revised, twins_of, with_lines
-from meetsum.review.mentions import renamed
+from meetsum.review.locating import SLACK_S, Locator, Piece, agreement, beyond, spans_of
+from meetsum.review.mentions import renamed, with_names
 from meetsum.review.statuses import reworded
-from meetsum.review.timeline import SLACK_S, Piece, Timeline, agreement, beyond, spans_of
 from meetsum.review.tokens import keys_of
 from meetsum.review.turns import requoted, with_speaker, with_text
-from meetsum.review.voices import is_number, label_of, labels_renamed, speakers_of, with_names
+from meetsum.review.voices import is_number, label_of, labels_renamed, speakers_of
 
 SAME_TOPIC = 0.6  # intersection over union; above a half, no two topics can both match
 LEFT_OUT = "Its moment is now left out."
@@ -26,7 +26,7 @@ class Reviewed:
     """Computed minutes, with edits applied. An edit that has no sure place changes nothing, and is a misfit."""
 
     def __init__(self, computed: Minutes, edits: Iterable[Edit] = ()) -> None:
-        self.computed, self.heard, self.left_out = computed, Timeline(computed.turns), list(computed.left_out)
+        self.computed, self.heard, self.left_out = computed, Locator(computed.turns), list(computed.left_out)
         self.lines = lines_of(computed)
         self.misfits: dict[str, str] = {}  # an edit's id -> why
         self.effects: dict[str, list[Effect]] = {}  # an edit's id -> what it did to other lines
@@ -194,8 +194,8 @@ class Reviewed:
         """Give the speakers whom the edit names the labels that they have now."""
         if not edit.people:
             return edit.values
-        timeline = Timeline(self._meeting.turns)
-        labels = {voice.name: label_of(voice, timeline) for voice in edit.people}
+        locator = Locator(self._meeting.turns)
+        labels = {voice.name: label_of(voice, locator) for voice in edit.people}
         if lost := [name for name, label in labels.items() if label is None and is_number(name)]:
             raise Misfit(f"It is no longer clear who {lost[0]} was.")
         names = {name: label for name, label in labels.items() if label}
@@ -206,7 +206,7 @@ class Reviewed:
         moment = edit.moments[0]
         if not self._evidence(edit)[0]:
             raise Misfit(NOT_HEARD)
-        if not (pieces := Timeline(self._meeting.turns).locate(moment.span, edit.was, moment.said)):
+        if not (pieces := Locator(self._meeting.turns).locate(moment.span, edit.was, moment.said)):
             raise Misfit("Its turn is now cut or worded in another way.")
         return pieces
 

@@ -1,10 +1,10 @@
 """Rename a person in written lines, and leave "from June", "Mark the boxes" and "Victoria Station" alone."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from meetsum.english import COMMON, frequency
-from meetsum.review.voices import is_number, pattern_of
+from meetsum.review.voices import is_number
 
 _PLACED = "\ufdd0"  # a non-character, before each name that an earlier rename put in
 _MONTHS = "January February March April May June July August September October November December".split()
@@ -33,9 +33,27 @@ def renamed(text: str, names: Mapping[str, str], others: Iterable[str], placed: 
         doubts.append(name)
         return name
 
-    marked = pattern_of([*names, *others]).sub(named, placed.get(text, text))
+    marked = _pattern_of([*names, *others]).sub(named, placed.get(text, text))
     placed[marked.replace(_PLACED, "")] = marked
     return marked.replace(_PLACED, ""), bool(doubts)
+
+
+def with_names(text: str, names: Mapping[str, str], others: Iterable[str] = ()) -> str:
+    """Replace whole names, all at once. "Ana" leaves "Ana Ruiz" alone if she is among the others."""
+    if not any(name in text for name in names):
+        return text
+    return _pattern_of([*names, *others]).sub(lambda match: names.get(match[0], match[0]), text)
+
+
+def named_in(text: str, names: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(_pattern_of(names).findall(text))) if names else []
+
+
+def _pattern_of(names: Sequence[str]) -> re.Pattern[str]:
+    # A speaker called "A" is not the article that opens a sentence.
+    article = r"(?:(?<=[\w,] )A|A(?! (?!will\b|and\b)))"
+    choices = (article if name == "A" else re.escape(name) for name in sorted(names, key=len, reverse=True))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
 
 
 def _is_person(name: str, before: str, after: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
-from meetsum.meeting import Span, Turn, Word
+from meetsum.meeting import Span, Turn, Word, text_of
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # in Thai, Lao, Japanese and Chinese, each letter counts
 _TOKEN = re.compile(rf"\s*(?:[{_UNSPACED}]|[^\s{_UNSPACED}]+)")
@@ -28,10 +28,6 @@ def keys_of(text: str) -> list[str]:
 def likeness(one: Sequence[str], other: Sequence[str]) -> float:
     """The share of words that the two have in common, in order."""
     return Indel.normalized_similarity(one, other)
-
-
-def text_of(words: Sequence[Word]) -> str:
-    return "".join(word.text for word in words).strip()
 
 
 def has_word_times(turn: Turn) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count
 
-from meetsum.meeting import Participant, Span, Speech, Turn, Word, participants_of
+from meetsum.meeting import Participant, Span, Speech, Turn, Word, participants_of, text_of
 from meetsum.minutes import Minutes
-from meetsum.review.timeline import Piece
-from meetsum.review.tokens import has_word_times, key_of, keys_of, spread, text_of, tokens_of
+from meetsum.review.locating import Piece
+from meetsum.review.tokens import has_word_times, key_of, keys_of, spread, tokens_of
 from meetsum.writing.wording import as_sentence, tidy
 
 

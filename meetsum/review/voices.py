@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
 
-from meetsum.meeting import Meeting, Span, merge_spans
+from meetsum.meeting import Meeting, Span
 from meetsum.review.edits import Edit, Misfit, Voice
-from meetsum.review.timeline import Timeline, agreement, padded, shared_s, spans_of, times_of
+from meetsum.review.locating import Locator, agreement, lasting, spans_of, times_of
+from meetsum.spans import Timeline, seconds_in
 
 MOSTLY = 2 / 3
 SAMPLES = 12
@@ -27,13 +27,13 @@ def voice_of(meeting: Meeting, name: str) -> Voice:
     return Voice(name=name, spoke=tuple(sorted(times_of(turns[:SAMPLES]))))
 
 
-def label_of(voice: Voice, timeline: Timeline) -> str | None:
+def label_of(voice: Voice, locator: Locator) -> str | None:
     """Who now has most of a voice's longest turns."""
     votes: dict[str | None, float] = defaultdict(float)
     for span in spans_of(voice.spoke):
-        if turns := [timeline.turns[place] for place in timeline.during(span)]:
+        if turns := [locator.turns[place] for place in locator.during(span)]:
             best = max(turns, key=lambda turn: (agreement(turn, span), turn.speaker == voice.name))
-            votes[best.speaker] += padded(span).overlap(padded(best))
+            votes[best.speaker] += lasting(span).overlap(lasting(best))
     return next((label for label, share in votes.items() if share >= MOSTLY * sum(votes.values())), None)
 
 
@@ -43,41 +43,21 @@ def labels_renamed(edit: Edit, meeting: Meeting) -> list[str]:
         if edit.was not in speakers_of(meeting):
             raise Misfit("Nobody has this name now.")
         return [edit.was]
-    theirs, unknown = merge_spans(spans_of(edit.times)), spans_of(edit.left_out)
-    spoken: dict[str, list[Span]] = defaultdict(list)
+    theirs = Timeline(spans_of(edit.times))
+    turns: dict[str, list[Span]] = defaultdict(list)
     for turn in meeting.turns:
         if turn.speaker:
-            spoken[turn.speaker].append(padded(turn))
-    spoken = {label: merge_spans(spans) for label, spans in spoken.items()}
-    inside = {label: shared_s(spans, theirs) for label, spans in spoken.items()}
-    known = merge_spans([*theirs, *unknown])
+            turns[turn.speaker].append(lasting(turn))
+    spoken = {label: Timeline(spans) for label, spans in turns.items()}
+    inside = {label: own & theirs for label, own in spoken.items()}
+    known = theirs | spans_of(edit.left_out)
     labels: list[str] = []
-    taken: list[Span] = []
-    for label in sorted(spoken, key=lambda label: (-round(inside[label], 1), label != edit.was)):
-        outside_s = sum(span.duration for span in spoken[label]) - shared_s(spoken[label], known)
-        wider = merge_spans([*taken, *spoken[label]])
-        new_s = shared_s(wider, theirs) - shared_s(taken, theirs)  # whoever talked over them adds nothing
-        if new_s > 0 and new_s >= MOSTLY * (inside[label] + outside_s):
-            labels, taken = [*labels, label], wider
-    still_heard_s = shared_s(merge_spans(span for spans in spoken.values() for span in spans), theirs)
-    if not labels or shared_s(taken, theirs) < still_heard_s / 2:
+    taken = Timeline()
+    for label in sorted(spoken, key=lambda label: (-round(seconds_in(inside[label]), 1), label != edit.was)):
+        new_s = seconds_in(inside[label] - taken)  # whoever talked over them adds nothing
+        if new_s > 0 and new_s >= MOSTLY * (seconds_in(inside[label]) + seconds_in(spoken[label] - known)):
+            labels, taken = [*labels, label], taken | inside[label]
+    still_heard = Timeline(span for own in inside.values() for span in own)
+    if not labels or seconds_in(taken) < seconds_in(still_heard) / 2:
         raise Misfit("No speaker now matches the times at which this one spoke.")
     return labels
-
-
-def with_names(text: str, names: Mapping[str, str], others: Iterable[str] = ()) -> str:
-    """Replace whole names, all at once. "Ana" leaves "Ana Ruiz" alone if she is among the others."""
-    if not any(name in text for name in names):
-        return text
-    return pattern_of([*names, *others]).sub(lambda match: names.get(match[0], match[0]), text)
-
-
-def named_in(text: str, names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(pattern_of(names).findall(text))) if names else []
-
-
-def pattern_of(names: Sequence[str]) -> re.Pattern[str]:
-    # A speaker called "A" is not the article that opens a sentence.
-    article = r"(?:(?<=[\w,] )A|A(?! (?!will\b|and\b)))"
-    choices = (article if name == "A" else re.escape(name) for name in sorted(names, key=len, reverse=True))
-    return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")

@@ -8,6 +8,7 @@ from meetsum.cut import Cut
 from meetsum.meeting import Chapter, Span, merge_spans
 from meetsum.minutes import Topic
 from meetsum.salience.objective import Objective
+from meetsum.spans import seconds_in
 
 MIN_CHAPTER_S = 2.0
 
@@ -17,7 +18,7 @@ def cut_of(objective: Objective, chosen: Sequence[int]) -> Cut:
     passages = objective.passages
     played = {place for clip in chosen for place in objective.clips[clip]}
     spans = [Span(passages[clip[0]].start, passages[clip[-1]].end) for clip in (objective.clips[c] for c in chosen)]
-    left_s = objective.budget_s - sum(span.duration for span in spans)
+    left_s = objective.budget_s - seconds_in(spans)
     waiting: list[tuple[float, int, Span]] = []
 
     def offer_neighbours(place: int) -> None:

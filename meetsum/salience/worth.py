@@ -10,6 +10,7 @@ from scipy import sparse
 from meetsum.engines.spotter import TAGS
 from meetsum.minutes import Minutes
 from meetsum.salience.clips import Passage
+from meetsum.spans import middle
 from meetsum.terms import terms
 
 TAG_WEIGHTS = {"decision": 1.0, "action": 1.0, "problem": 0.3, "point": 0.3}
@@ -86,7 +87,7 @@ def _lines(
 
 
 def _topics(passages: Sequence[Passage], minutes: Minutes) -> tuple[Any, np.ndarray]:
-    middles = [(passage.start + passage.end) / 2 for passage in passages]
+    middles = list(map(middle, passages))
     rows = [range(*np.searchsorted(middles, [topic.start, topic.end])) for topic in minutes.topics]
     return incidence(rows, len(passages)).T, np.sqrt([max(0.0, topic.end - topic.start) for topic in minutes.topics])
 

@@ -11,12 +11,11 @@ from hypothesis import strategies as st
 from meetsum import transcripts
 from meetsum.errors import InputError
 from meetsum.identity.renaming import relabel
-from meetsum.meeting import ChatMessage, Span, Turn, participants_of
+from meetsum.meeting import ChatMessage, Span, Turn, participants_of, text_of
 from meetsum.minutes import Item, Minutes
 from meetsum.review import Change, Reviewed, Stale
 from meetsum.review.anchoring import anchored
-from meetsum.review.tokens import text_of
-from meetsum.review.voices import with_names
+from meetsum.review.mentions import with_names
 from tests.standins.desk import pottery, spoken
 
 CORRECTED = "I think we should hire a second kiln from Potters Supply."

@@ -6,9 +6,9 @@ from meetsum.privacy.voices.mix import Mix, mixing
 from meetsum.privacy.voices.script import Bleep, Script, write_script
 from meetsum.privacy.voices.sparing import Hides, other_voices, spared_stretches
 from meetsum.privacy.voices.speaking import lay_spared, level_of, speak
-from meetsum.privacy.voices.timeline import Timeline
 from meetsum.privacy.voices.traces import Played, all_words, names_heard, sounding, voices_left
 from meetsum.privacy.voices.words import UNCLEAR
+from meetsum.spans import Timeline
 
 __all__ = [
     "UNCLEAR", "Bleep", "Corrected", "Hides", "Mix", "Played", "Role", "Script", "Timeline", "all_words", "draw_roles",

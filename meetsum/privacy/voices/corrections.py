@@ -12,8 +12,8 @@ from meetsum.errors import InputError
 from meetsum.meeting import Meeting, Span, Turn, Word, participants_of
 from meetsum.privacy.names.pseudonyms import PATTERN, REMOVED
 from meetsum.privacy.voices.script import is_doubtful
-from meetsum.privacy.voices.timeline import Timeline, middle, padded
 from meetsum.privacy.voices.words import UNCLEAR, key_of, rounded, split, spread, text_of, with_words, words_of
+from meetsum.spans import Timeline, middle, padded
 from meetsum.text import clock
 
 MAX_LETTERS = 3_000_000  # some fifty hours of talk

@@ -1,14 +1,14 @@
 """Find the words that were heard as a spared person's, and that a platform's record gives to someone else."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from meetsum.meeting import Turn, Word
 from meetsum.privacy.voices.sparing import Hides
-from meetsum.privacy.voices.timeline import Timeline, middle, padded
 from meetsum.privacy.voices.words import key_of, split, text_of, with_words
+from meetsum.spans import SpanIndex, Timeline, middle, padded
 
 INSTANT_S = 0.001  # a word may have no length
 
@@ -20,11 +20,9 @@ def without_disputed_speakers(
 
     Hiding comes first, for it would miss a number that is cut in two. The record has no text if it gives only times.
     """
-    known = sorted(record, key=lambda turn: turn.start)
-    starts, longest = [turn.start for turn in known], max((turn.duration for turn in known), default=0)
+    known = SpanIndex(sorted(record, key=lambda turn: turn.start))
     for before, turn in zip(heard, hidden, strict=True):
-        near = known[bisect_left(starts, turn.start - longest) : bisect_left(starts, turn.end)]
-        near = [one for one in near if one.overlap(turn) and not hides(before.speaker)]
+        near = [] if hides(before.speaker) else known.overlapping(turn)
         disputed = [word for word in before.words if _is_disputed(word, before.speaker, near, hides)]
         yield from _parts(before, turn, padded(disputed, INSTANT_S)) if disputed else [(before, turn)]
 

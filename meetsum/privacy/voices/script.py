@@ -8,8 +8,8 @@ from itertools import groupby
 from meetsum.meeting import Meeting, Span, Turn, Word
 from meetsum.privacy.names import REMOVED
 from meetsum.privacy.voices.sparing import MIN_STRETCH_S, Hides
-from meetsum.privacy.voices.timeline import Timeline, middle, padded
 from meetsum.privacy.voices.words import UNCLEAR, spoken_span, text_of, with_words, words_of
+from meetsum.spans import Timeline, middle, padded
 from meetsum.terms import SENTENCE_ENDS
 
 MIN_CONFIDENCE = 0.4  # about 3% of words fall below it, and two in five of those are misheard

@@ -7,7 +7,7 @@ import numpy as np
 
 from meetsum.engines.segmentation import FIRST_FRAME_SAMPLE, FRAME_SAMPLES, WINDOW_SAMPLES, Segmenter
 from meetsum.meeting import SAMPLE_RATE, Meeting, Samples, Span
-from meetsum.privacy.voices.timeline import Timeline, middle, padded, pieces
+from meetsum.spans import Timeline, middle, padded, pieces
 
 Hides = Callable[[str | None], bool]
 

@@ -13,9 +13,9 @@ from meetsum.privacy.voices.casting import Role
 from meetsum.privacy.voices.fitting import fitted, place, trimmed
 from meetsum.privacy.voices.mix import Mix
 from meetsum.privacy.voices.script import BLEEP, Bleep, Phrase, Script
-from meetsum.privacy.voices.timeline import Timeline, pieces
 from meetsum.privacy.voices.words import UNCLEAR
 from meetsum.progress import Advance, ignore
+from meetsum.spans import Timeline, pieces
 
 LEVEL, LOWEST_LEVEL = 0.07, 0.01  # root mean square
 TONE_HZ, TONE_GAIN, BLEEP_S = 1000, 0.5, 0.25  # one length for all, which says nothing of the word

@@ -11,9 +11,9 @@ from meetsum.cut import Cut
 from meetsum.engines.voices import VoiceEncoder
 from meetsum.meeting import SAMPLE_RATE, Meeting, Samples, Span, Word
 from meetsum.privacy.voices.sparing import Hides, speech_by_speaker
-from meetsum.privacy.voices.timeline import Timeline, padded, pieces
 from meetsum.privacy.voices.words import text_of
 from meetsum.progress import Advance, ignore
+from meetsum.spans import Timeline, padded, pieces
 
 FRAME_S, SILENCE_RMS = 0.02, 10 ** (-70 / 20)
 COPY_S = 0.4
@@ -100,14 +100,20 @@ def _is_copy(output: Samples, source: Samples, synthetic: Samples, piece: Span) 
 
 def _agreement(output: Samples, source: Samples, piece: Span) -> float:
     """Correlate the phases alone (GCC-PHAT): two voices at one pitch do not agree in them, while a copy does."""
+    from scipy import fft  # it keeps to 32 bits
+
     size, reach = SAMPLE_RATE // 2, round(MAX_DELAY_S * SAMPLE_RATE)
-    made, real = (sound.read(piece) for sound in (output, source))
-    taper = np.hanning(len(made))
-    cross = np.fft.rfft(made * taper, size) * np.fft.rfft(real * taper, size).conj()
-    frequencies = np.fft.rfftfreq(size, 1 / SAMPLE_RATE)
-    band = (COPY_BAND_HZ[0] < frequencies) & (frequencies < COPY_BAND_HZ[1])
-    agreement = np.fft.irfft(band * cross / (np.abs(cross) + 1e-12), size) * size / (2 * band.sum())
-    return float(np.abs(np.roll(agreement, reach)[: 2 * reach]).max())
+    low, high = (hertz * size // SAMPLE_RATE for hertz in COPY_BAND_HZ)
+    both = np.stack([sound.read(piece) for sound in (output, source)])
+    made, real = fft.rfft(both * _taper(both.shape[1]), size)[:, low + 1 : high]
+    phases = np.zeros(size // 2 + 1, np.complex64)
+    phases[low + 1 : high] = (cross := made * real.conj()) / (np.abs(cross) + 1e-12)
+    agreement = np.abs(fft.irfft(phases, size))
+    return float(max(agreement[:reach].max(), agreement[-reach:].max())) * size / (2 * len(cross))
+
+
+def _taper(count: int) -> np.ndarray:
+    return np.sin(np.linspace(0, np.pi, count, dtype=np.float32)) ** 2  # Hann's
 
 
 def _matches(

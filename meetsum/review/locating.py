@@ -1,14 +1,14 @@
 """Find a moment again, in minutes that may have been heard or cut in another way."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import LCSseq
 
-from meetsum.meeting import Span, Turn, Word, merge_spans
+from meetsum.meeting import Span, Turn, Word, text_of
 from meetsum.review.edits import Moment, Times
 from meetsum.review.tokens import has_word_times, key_of, keys_of, likeness, words_of
+from meetsum.spans import SpanIndex, Timeline, middle, seconds_in
 
 ALIKE = 0.5  # the share of its words that a moment must still have
 SAME_TURN = 0.7  # intersection over union
@@ -30,26 +30,24 @@ class Piece:
         return self.words[self.first : self.stop]
 
 
-class Timeline:
+class Locator:
     def __init__(self, turns: Sequence[Turn]) -> None:
         self.turns = turns
-        times = sorted((turn.start, place) for place, turn in enumerate(turns))
-        self._starts, self._places = [start for start, _ in times], [place for _, place in times]
-        self._longest_s = max((turn.end - turn.start for turn in turns), default=0) + SHORTEST_S
+        self._index = SpanIndex(turns)
 
     def during(self, span: Span) -> list[int]:
         """The places of the turns that touch the span, the closest match first."""
-        span = padded(span)
-        near = self._places[
-            bisect_left(self._starts, span.start - self._longest_s) : bisect_right(self._starts, span.end)
-        ]
+        span = lasting(span)
+        near = self._index.places_touching(Span(span.start - SHORTEST_S, span.end))
         fits = {place: agreement(self.turns[place], span) for place in near}
-        return sorted((place for place in near if fits[place]), key=lambda place: -fits[place])
+        return sorted(
+            (place for place in near if fits[place]), key=lambda place: (-fits[place], self.turns[place].start)
+        )
 
     def moment_at(self, span: Span, shown: str) -> Moment:
         """Anchor a turn that reads as `shown`, perhaps after corrections."""
         pieces = self.locate(span, shown) or self._by_time(self._in_a_row(self.during(span)), span)
-        said = "".join(word.text for piece in pieces for word in piece.own).strip()
+        said = text_of(word for piece in pieces for word in piece.own)
         return Moment(start=round(span.start, 3), end=round(span.end, 3), said=said or shown)
 
     def holding(self, moment: Moment) -> list[int]:
@@ -110,7 +108,7 @@ class Timeline:
         run = cells[first : first + len(wanted)]
         turn = self.turns[run[0][0]]
         slack_s = SLACK_S if has_word_times(turn) else max(SLACK_S, turn.duration / 4)
-        if not padded(span).overlap(Span(run[0][2].start - slack_s, run[-1][2].end + slack_s)):
+        if not lasting(span).overlap(Span(run[0][2].start - slack_s, run[-1][2].end + slack_s)):
             return []
         numbers = {place: [number for own, number, _ in run if own == place] for place in row}
         return [Piece(place, words[place], own[0], own[-1] + 1) for place, own in numbers.items() if own]
@@ -119,7 +117,7 @@ class Timeline:
         pieces = []
         for place in row:
             turn, words = self.turns[place], words_of(self.turns[place])
-            inside = [n for n, word in enumerate(words) if span.start <= (word.start + word.end) / 2 <= span.end]
+            inside = [n for n, word in enumerate(words) if span.start <= middle(word) <= span.end]
             if span.start - SLACK_S <= turn.start and turn.end <= span.end + SLACK_S and inside:
                 pieces.append(Piece(place, words, 0, len(words)))
             elif inside and has_word_times(turn):
@@ -129,13 +127,13 @@ class Timeline:
         return pieces
 
 
-def padded(span: Span) -> Span:
+def lasting(span: Span) -> Span:
     return Span(span.start, max(span.end, span.start + SHORTEST_S))
 
 
 def agreement(one: Span, other: Span) -> float:
     """Their intersection over their union."""
-    one, other = padded(one), padded(other)
+    one, other = lasting(one), lasting(other)
     shared = one.overlap(other)
     return shared / (one.duration + other.duration - shared) if shared > 0.001 else 0.0  # stored times are rounded
 
@@ -148,17 +146,6 @@ def times_of(spans: Iterable[Span]) -> Times:
     return tuple((round(span.start, 3), round(span.end, 3)) for span in spans)
 
 
-def shared_s(spans: Iterable[Span], merged: Sequence[Span]) -> float:
-    """How long the spans lie within those others, which are in order and apart."""
-    starts, ends = [span.start for span in merged], [span.end for span in merged]
-    return sum(
-        span.overlap(other)
-        for span in spans
-        for other in merged[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
-    )
-
-
 def beyond(gaps: Sequence[Span], others: Sequence[Span], span: Span) -> bool:
     """Whether the gaps take something of the span that the others do not."""
-    span = padded(span)
-    return shared_s([span], merge_spans([*gaps, *others])) > shared_s([span], others) + 1e-6
+    return seconds_in((Timeline(gaps) - Timeline(others)).within(lasting(span))) > 1e-6

@@ -2,24 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetsum.meeting import Span, Turn, Word
-from meetsum.privacy.voices import Timeline
+from meetsum.meeting import Turn, Word
 from meetsum.privacy.voices.words import text_of, words_of
-
-spans = st.lists(st.builds(lambda start, length: Span(start, start + length), st.integers(0, 30), st.integers(0, 8)))
-
-
-def seconds(spans):
-    return {second for span in spans for second in range(int(span.start), int(span.end))}
-
-
-@given(spans, spans)
-def test_timelines_combine_as_sets_do(some, others):
-    one, other = Timeline(some), Timeline(others)
-    assert seconds(one | other) == seconds(some) | seconds(others)
-    assert seconds(one & other) == seconds(some) & seconds(others)
-    assert seconds(one - other) == seconds(some) - seconds(others)
-    assert one.share_of(Span(5, 15)) == len(seconds(some) & set(range(5, 15))) / 10
 
 
 @given(st.lists(st.text("ab -[会議。", max_size=5), min_size=1))

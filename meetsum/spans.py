@@ -1,12 +1,20 @@
-"""A set of moments, as spans in order and apart."""
+"""Arithmetic on spans of time."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from math import frexp
+from typing import Generic, TypeVar
 
 from meetsum.meeting import Span, merge_spans
 
+Kind = TypeVar("Kind", bound=Span)
+
 
 class Timeline:
+    """A set of moments, as spans in order and apart."""
+
     def __init__(self, spans: Iterable[Span] = (), max_gap_s: float = 0.0) -> None:
         self.spans = merge_spans((span for span in spans if span.duration > 0), max_gap_s)
 
@@ -34,11 +42,41 @@ class Timeline:
     def share_of(self, span: Span) -> float:
         """A span of no length counts as the moment around it."""
         span = span if span.duration > 0 else widened(span, 0.001)
-        return sum(part.duration for part in self.within(span)) / span.duration
+        return seconds_in(self.within(span)) / span.duration
 
     def around(self, time: float) -> Span | None:
         index = bisect_right(self.spans, time, key=lambda own: own.start) - 1
         return self.spans[index] if index >= 0 and time <= self.spans[index].end else None
+
+
+class SpanIndex(Generic[Kind]):
+    """Find, among spans that may overlap one another, those at a given time. They come in the order given."""
+
+    def __init__(self, spans: Sequence[Kind]) -> None:
+        self._spans = spans
+        # Lengths of another magnitude are kept apart, or one long span would bring every later one into each search.
+        alike: dict[int, list[int]] = defaultdict(list)
+        for place in sorted(range(len(spans)), key=lambda place: spans[place].start):
+            alike[max(0, frexp(spans[place].duration)[1]) // 4].append(place)
+        self._groups = [
+            (places, [spans[at].start for at in places], list(accumulate((spans[at].end for at in places), max)))
+            for places in alike.values()
+        ]
+
+    def places_touching(self, span: Span) -> list[int]:
+        return sorted(
+            place
+            for places, starts, latest_ends in self._groups
+            for place in places[bisect_left(latest_ends, span.start) : bisect_right(starts, span.end)]
+            if self._spans[place].end >= span.start
+        )
+
+    def overlapping(self, span: Span) -> list[Kind]:
+        return [self._spans[place] for place in self.places_touching(span) if self._spans[place].overlap(span)]
+
+
+def seconds_in(spans: Iterable[Span]) -> float:
+    return sum(span.duration for span in spans)
 
 
 def widened(span: Span, margin_s: float) -> Span:
