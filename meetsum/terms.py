@@ -4,8 +4,10 @@ import unicodedata
 
 import regex
 
+from meetsum.characters import UNSPACED
+
 SENTENCE_ENDS = tuple(".?!。？！…।؟")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = UNSPACED + "ー"
 _RUNS = regex.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+(?:['’][^\W{_UNSPACED}]+)?)")
 
 

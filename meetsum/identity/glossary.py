@@ -1,7 +1,6 @@
 """Put right the names and jargon that a recogniser misheard, and leave ordinary English alone."""
 
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from itertools import accumulate
 from jellyfish import metaphone
 from rapidfuzz import fuzz
 
+from meetsum.characters import letters_of
 from meetsum.english import EVERYDAY, could_be_typo, frequency
 from meetsum.meeting import Meeting, Turn, Word
 
@@ -50,7 +50,7 @@ def terms_in(texts: Iterable[str]) -> list[str]:
     for key in sorted(spellings, key=lambda key: -spellings[key].total())[: 4 * MAX_PICKED_TERMS]:
         word = max(spellings[key], key=lambda word: (spellings[key][word], not word.islower()))
         if key in deliberate or ((word.istitle() or spellings[key].total() > 1) and not could_be_typo(word)):
-            picked.setdefault(_sound(_letters(word)), word)  # of two that sound alike, the rarer is the slip
+            picked.setdefault(_sound(letters_of(word)), word)  # of two that sound alike, the rarer is the slip
     return list(picked.values())[:MAX_PICKED_TERMS]
 
 
@@ -60,7 +60,7 @@ def correct_terms(meeting: Meeting, terms: Sequence[str]) -> Meeting:
         return meeting
     people = {person.name for person in meeting.participants} | {turn.speaker or "" for turn in meeting.turns}
     people |= {message.speaker or "" for message in meeting.chat}
-    glossary = _Glossary(terms, names={_letters(part) for name in people for part in _WORD.findall(name)})
+    glossary = _Glossary(terms, names={letters_of(part) for name in people for part in _WORD.findall(name)})
     return replace(meeting, turns=tuple(_corrected(turn, glossary) for turn in meeting.turns))
 
 
@@ -70,7 +70,7 @@ class _Glossary:
         self.by_letters: dict[str, str] = {}
         self.by_sound: dict[str, list[str]] = defaultdict(list)
         for term in (" ".join(term.split()) for term in terms):
-            if (letters := _letters(term)) and letters not in self.by_letters:
+            if (letters := letters_of(term)) and letters not in self.by_letters:
                 self.by_letters[letters] = term
                 self.by_sound[_sound(letters)].append(term)
         self.best = cache(self._best)
@@ -95,31 +95,31 @@ class _Glossary:
         return sorted((fix for fix in fixes if fix.term != text[fix.first : fix.last]), key=lambda fix: fix.first)
 
     def _best(self, heard: tuple[str, ...], after_determiner: bool) -> tuple[float, str] | None:
-        letters = _letters("".join(heard))
+        letters = letters_of("".join(heard))
         if " ".join(heard) == self.by_letters.get(letters):
             return 100.0, " ".join(heard)
         terms = [self.by_letters[letters]] if letters in self.by_letters else self.by_sound.get(_sound(letters), [])
         fitting = [term for term in terms if self._fits(heard, term, after_determiner)]
-        return max(((fuzz.ratio(letters, _letters(term)), term) for term in fitting), default=None)
+        return max(((fuzz.ratio(letters, letters_of(term)), term) for term in fitting), default=None)
 
     def _fits(self, heard: Sequence[str], term: str, after_determiner: bool) -> bool:
         # Words that are already right say nothing about the rest: "Project Alma" is not "Project Elmo".
-        right = {_letters(word) for word in _WORD.findall(term)}
-        wrong = [word for word in heard if _letters(word) not in right]
+        right = {letters_of(word) for word in _WORD.findall(term)}
+        wrong = [word for word in heard if letters_of(word) not in right]
         if re.search(r"^\W|\W$", term):  # "C++" and ".NET" are not their letters
             return False
         if not wrong:
             is_plain = "".join(heard).islower() and not all(map(frequency, heard))
-            return is_plain and _letters("".join(heard)) == _letters(term)
-        said = {_letters(word) for word in heard}
-        meant = _letters("".join(word for word in _WORD.findall(term) if _letters(word) not in said))
-        if any(_letters(word) in self.names for word in wrong) or (len(wrong) == 1 and frequency(wrong[0])):
+            return is_plain and letters_of("".join(heard)) == letters_of(term)
+        said = {letters_of(word) for word in heard}
+        meant = letters_of("".join(word for word in _WORD.findall(term) if letters_of(word) not in said))
+        if any(letters_of(word) in self.names for word in wrong) or (len(wrong) == 1 and frequency(wrong[0])):
             return False
         return _is_mishearing(wrong, meant, after_determiner)
 
 
 def _is_mishearing(words: Sequence[str], meant: str, after_determiner: bool) -> bool:
-    letters, sound = _letters("".join(words)), _sound(meant)
+    letters, sound = letters_of("".join(words)), _sound(meant)
     closeness = fuzz.ratio(letters, meant)
     counts = [frequency(word) for word in words]
     if letters == meant and len(words) >= 3 and all(len(word) == 1 for word in words):  # spelled out
@@ -168,10 +168,6 @@ def _corrected_words(words: Sequence[Word], glossary: _Glossary) -> tuple[Word, 
         confidence = min(word.confidence for word in merged[first:last])
         merged[first:last] = [Word(merged[first].start, merged[last - 1].end, text, confidence)]
     return tuple(merged)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def _sound(letters: str) -> str:

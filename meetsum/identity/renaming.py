@@ -1,10 +1,10 @@
 """Give speakers other names, everywhere at once."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from meetsum.characters import folded
 from meetsum.errors import SettingsError
 from meetsum.meeting import Meeting, Participant, participants_of
 
@@ -60,4 +60,4 @@ def relabel(meeting: Meeting, names: Mapping[str, str], inferred: bool = False) 
 
 
 def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return " ".join(folded(name).replace("_", " ").split())

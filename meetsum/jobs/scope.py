@@ -1,10 +1,10 @@
 """Whose meetings are taken, and which of them are not."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
+from meetsum.characters import folded
 from meetsum.errors import InputError, SettingsError
 from meetsum.remote import Platform, RemoteMeeting
 
@@ -62,13 +62,9 @@ def scopes_of(
 
 def is_excluded(meeting: RemoteMeeting, patterns: Sequence[str]) -> bool:
     """A pattern is an id, a meeting number, or a part of the title, in which * and ? are wildcards."""
-    ids, title = {*meeting.ids, *meeting.details.values()}, _folded(meeting.title)
+    ids, title = {*meeting.ids, *meeting.details.values()}, folded(meeting.title)
     return any(
-        {pattern, "".join(pattern.split())} & ids or fnmatchcase(title, f"*{_folded(pattern).replace('[', '[[]')}*")
+        {pattern, "".join(pattern.split())} & ids or fnmatchcase(title, f"*{folded(pattern).replace('[', '[[]')}*")
         for pattern in patterns
         if pattern.strip()
     )
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

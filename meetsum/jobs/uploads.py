@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
+from meetsum.characters import printable
 from meetsum.errors import InputError, MeetsumError, OutputError
 from meetsum.jobs.leases import Lease, is_held
 from meetsum.jobs.library import MINUTES, PRIVATE, Library, folder_name, job_for
@@ -110,7 +111,7 @@ def sweep(library: Library) -> None:
 def file_name(given: str) -> str:
     """Keep all that every system accepts, for the name may hold the title, the date and the platform."""
     name = unicodedata.normalize("NFC", PureWindowsPath(given.replace(":", " ")).name)
-    name = "".join(letter if letter.isprintable() and letter not in '<>"|?*' else " " for letter in name)
+    name = re.sub(r'[<>"|?*]', " ", printable(name))
     name = " ".join(name.split()).strip(". ")
     suffix = match[0] if (match := re.search(r"\.\w{1,10}$", name, re.ASCII)) else ""
     stem = name.removesuffix(suffix).encode()[:MAX_NAME_BYTES].decode(errors="ignore").strip(". ") or "meeting"

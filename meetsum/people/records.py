@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass, field
 
+from meetsum.characters import folded
 from meetsum.errors import SettingsError
 
 MAX_NAME = 200
@@ -21,7 +22,7 @@ class Person:
     voiceprints: tuple[Voiceprint, ...]  # one for each recording, the latest last
 
     def is_called(self, name: str) -> bool:
-        return _key(self.name) == _key(name)
+        return folded(self.name) == folded(name)
 
 
 def checked_name(given: str) -> str:
@@ -29,7 +30,3 @@ def checked_name(given: str) -> str:
     if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise SettingsError(f'Give a name of 1 to {MAX_NAME} printable characters, such as "Ana Ruiz".')
     return name
-
-
-def _key(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()

@@ -6,11 +6,12 @@ from typing import Any
 from markupsafe import Markup
 from pydantic_core import to_json
 
+from meetsum.characters import one_line
 from meetsum.register.archive import Archive
 from meetsum.register.entry import ActionLine, DecisionLine, Line
 from meetsum.register.mentions import HORIZON
 from meetsum.render.offline import offline_page
-from meetsum.render.outline import length_in_words, one_line
+from meetsum.render.outline import length_in_words
 
 
 def to_html(archive: Archive, failures: Sequence[tuple[str, str]]) -> str:

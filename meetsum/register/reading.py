@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from meetsum.characters import one_line
 from meetsum.minutes import Action, Item, Minutes
 from meetsum.privacy.names import labels, pseudonyms
 from meetsum.register.entry import ActionLine, DecisionLine, Entry, Line
 from meetsum.register.titles import series_title
-from meetsum.render.outline import line_of, one_line, sources_of
+from meetsum.render.outline import line_of, sources_of
 from meetsum.search.terms import STOP_WORDS, stem
 from meetsum.terms import terms
 

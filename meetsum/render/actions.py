@@ -7,8 +7,9 @@ import uuid
 from collections import Counter
 from collections.abc import Iterable
 
+from meetsum.characters import one_line
 from meetsum.minutes import Minutes
-from meetsum.render.outline import line_of, one_line, sources_of
+from meetsum.render.outline import line_of, sources_of
 
 _UIDS = uuid.UUID("6f1d0c52-8a3e-4b7c-9d41-2e5b7a90c3f8")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

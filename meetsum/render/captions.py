@@ -7,15 +7,14 @@ from itertools import accumulate, pairwise
 
 import regex
 
+from meetsum.characters import UNSPACED, one_line
 from meetsum.meeting import Meeting, Span, Turn, Word, text_of
-from meetsum.render.outline import one_line
 
 LINE_LENGTH = 42  # in characters; a cue has two lines
 MAX_CUE_S = 7.0
 MAX_PAUSE_S = 1.5
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_PIECE = regex.compile(rf" ?(?:(?=[{_UNSPACED}])\X\p{{P}}*|[^ {_UNSPACED}]+)")  # a line may break before each
+_PIECE = regex.compile(rf" ?(?:(?=[{UNSPACED}])\X\p{{P}}*|[^ {UNSPACED}]+)")  # a line may break before each
 _WIDE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\"”’)]*$")
 # SubRip has no escapes, so what a player would obey gets a character that looks like it.

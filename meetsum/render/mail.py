@@ -11,10 +11,11 @@ from email.utils import formatdate, make_msgid, parseaddr
 from html import escape
 from typing import Literal
 
+from meetsum.characters import one_line
 from meetsum.errors import ServiceError, SettingsError
 from meetsum.minutes import Minutes
 from meetsum.remote import Letter
-from meetsum.render.outline import Line, Picture, Section, one_line, outline_of
+from meetsum.render.outline import Line, Picture, Section, outline_of
 
 DRAFT = "Draft: a machine wrote these minutes, and nobody has checked them. Read them before you pass them on."
 MAX_SUBJECT = 200

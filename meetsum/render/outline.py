@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
+from meetsum.characters import one_line as one_line
 from meetsum.meeting import ChatMessage, Turn
 from meetsum.minutes import Action, Decision, Item, Minutes, Status, Topic
 from meetsum.text import clock
@@ -17,7 +18,6 @@ STATUS_WORDS: dict[Status, str] = {
 }
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|nobody|nothing|cannot)\b|n['’]t\b")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -124,11 +124,6 @@ def sources_of(minutes: Minutes) -> dict[str, Turn | ChatMessage]:
     """Return what each id of evidence stands for."""
     entries: list[Turn | ChatMessage] = [*minutes.turns, *minutes.chat]
     return {entry.id: entry for entry in entries}
-
-
-def one_line(text: str) -> str:
-    """Drop line breaks, characters that XML forbids, and those that would reorder the text around them."""
-    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text)).split())
 
 
 def line_of(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> Line:

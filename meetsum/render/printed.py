@@ -8,8 +8,9 @@ from importlib.resources import files
 from docx.image.exceptions import InvalidImageStreamError, UnexpectedEndOfFileError, UnrecognizedImageError
 from docx.image.image import Image
 
+from meetsum.characters import one_line
 from meetsum.minutes import Minutes
-from meetsum.render.outline import Line, Outline, Picture, one_line
+from meetsum.render.outline import Line, Outline, Picture
 
 COLUMNS_MM = {"Owner": 31, "Action": 80, "Due": 40, "Time": 15}  # together, the width of the text on A4
 PICTURE_MM = (84, 60)

@@ -13,8 +13,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
 from jinja2.visitor import NodeTransformer
 from markupsafe import Markup
 
+from meetsum.characters import one_line
 from meetsum.errors import InputError
-from meetsum.render.outline import one_line
 
 MAX_CHARACTERS = 2_000_000
 MAX_STEPS = 500_000

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from meetsum.characters import one_line
 from meetsum.minutes import Action, Decision, Item, Minutes
-from meetsum.render.outline import line_of, one_line, outline_of, sources_of, with_status
+from meetsum.render.outline import line_of, outline_of, sources_of, with_status
 from meetsum.text import clock
 
 

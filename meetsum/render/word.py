@@ -13,9 +13,10 @@ from docx.oxml.ns import qn
 from docx.shared import Mm
 from docx.text.paragraph import Paragraph
 
+from meetsum.characters import one_line
 from meetsum.minutes import Minutes
 from meetsum.render import printed
-from meetsum.render.outline import Line, Picture, Section, one_line, outline_of
+from meetsum.render.outline import Line, Picture, Section, outline_of
 
 _LEFTWARD = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
 _LEFTWARD_STRETCH = regex.compile(rf"({_LEFTWARD}(?:\P{{Bidi_Class=L}}*{_LEFTWARD})?\p{{M}}*)")

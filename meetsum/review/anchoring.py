@@ -7,10 +7,10 @@ from typing import Any, get_args
 
 from pydantic import ValidationError
 
+from meetsum.characters import one_line
 from meetsum.errors import InputError
 from meetsum.meeting import Span, Turn, merge_spans
 from meetsum.minutes import Minutes
-from meetsum.render.outline import one_line
 from meetsum.review.applying import Reviewed
 from meetsum.review.edits import Edit, Kind, Moment, Record, Section, Values, first_fault
 from meetsum.review.locating import lasting, times_of

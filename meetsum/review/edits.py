@@ -8,10 +8,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from meetsum.characters import one_line
 from meetsum.errors import InputError, OutputError
 from meetsum.meeting import Span
 from meetsum.minutes import Status
-from meetsum.render.outline import one_line
 from meetsum.text import read_text
 
 FILE = "edits.json"

@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote_to_bytes
 
 from pydantic import BaseModel, ValidationError
 
+from meetsum.characters import one_line
 from meetsum.errors import InputError, MeetsumError
 from meetsum.render.edited import formats_in
 from meetsum.render.formats import DEFAULT_FORMATS
-from meetsum.render.outline import one_line
 from meetsum.render.templating import COPY_PREFIX, SHIPPED_TEMPLATES, load_templates
 from meetsum.review.edits import first_fault
 from meetsum.text import read_text

@@ -7,8 +7,10 @@ from itertools import pairwise
 import regex
 import snowballstemmer
 
+from meetsum.characters import UNSPACED
+
 # These scripts do not set words, or their endings, apart. Each character is a term, and a query asks for pairs.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_UNSPACED = UNSPACED + r"\p{Hangul}ー"
 _IS_UNSPACED = regex.compile(rf"[{_UNSPACED}]").match
 _WORD = regex.compile(rf"(?V1)[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+")
 _IGNORED = regex.compile(

@@ -5,6 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from meetsum.characters import printable
+
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
@@ -26,7 +28,7 @@ _SHORT_YEAR = re.compile(r"^(\d\d?-\d\d?-)(\d\d)(?!\d)")
 def title_from_name(path: Path) -> str:
     stem = re.sub(r"\.(?:transcript|cc)$| \(\d+\)$", "", path.name if path.is_dir() else path.stem)
     stem = re.sub(r"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", "", stem)
-    words = "".join(letter if letter.isprintable() and letter != "_" else " " for letter in stem).split()
+    words = printable(stem).replace("_", " ").split()
     if len(words) == 1 and not re.search(r"\d", stem):
         words = words[0].split("-")
     title = " ".join(words).strip()

@@ -1,11 +1,11 @@
 """Give each person one spelling, where their tag was misread or cut short in a small tile."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from rapidfuzz import fuzz
 
+from meetsum.characters import letters_of
 from meetsum.meeting import Span
 
 SAME_NAME = 82
@@ -21,7 +21,7 @@ def best_spellings(shown: Sequence[tuple[str, Span]], heights: Mapping[str, floa
     seconds = Counter({name: sum(span.duration for span in own) for name, own in spans.items()})
 
     def stands_for(name: str, other: str) -> bool:
-        plain, other_plain = _plain(name), _plain(other)
+        plain, other_plain = letters_of(name), letters_of(other)
         is_cut = name.endswith(("..", "…")) and other_plain.startswith(plain)
         is_doubtful = seconds[name] < RARE * seconds[other] or heights.get(name, 0) < SMALLER * heights.get(other, 0)
         is_slip = is_doubtful and fuzz.ratio(plain, other_plain) >= SAME_NAME
@@ -35,11 +35,6 @@ def best_spellings(shown: Sequence[tuple[str, Span]], heights: Mapping[str, floa
         rivals = {other for other in best.values() if stands_for(name, other)}
         best[name] = rivals.pop() if len(rivals) == 1 else name
     return best
-
-
-def _plain(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return "".join(filter(str.isalnum, letters))
 
 
 def _digits(name: str) -> list[str]:

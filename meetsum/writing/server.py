@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from meetsum.characters import printable
 from meetsum.client import PASSING, is_loopback, open_http, retry_after_s
 from meetsum.errors import ModelError, SettingsError
 from meetsum.progress import Advance, ignore
@@ -188,7 +189,7 @@ class _Connection:
 
     def error(self, cause: str, advice: str = "Check --writer-url, --writer and the server's log.") -> ModelError:
         cause = " ".join((cause.replace(self._key, "[key]") if self._key else cause).split())
-        return ModelError(f"{self.name}: {''.join(filter(str.isprintable, cause))[:600].rstrip('.')}. {advice}")
+        return ModelError(f"{self.name}: {printable(cause, '')[:600].rstrip('.')}. {advice}")
 
     def call(self, url: str, body: dict[str, Any] | None = None, tries: int = ATTEMPTS) -> dict[str, Any]:
         attempt = 0
