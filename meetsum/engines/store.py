@@ -32,7 +32,7 @@ def find(model: Model, models: Path | None) -> Path | None:
 def fetch(model: Model, models: Path | None) -> Path:
     if found := find(model, models):
         return found
-    log.info("Fetching %s (%s), once, from %s", model.name, model.licence, model.source)
+    log.info("Fetching %s (%s), once, from %s", model.name, model.licence, model.source, extra={"is_download": True})
     return _install(model, _own_place(model))
 
 

@@ -54,9 +54,10 @@ def results(out):
 def summarize(source, settings, progress):
     """In place of the models. A word in the transcript says what goes wrong."""
     from meetsum.pipeline.source import opened
+    from meetsum.transcripts import without
 
     with opened(source) as found:
-        meeting = found.meeting
+        meeting = without(found.meeting, settings.left_out)
     said = " ".join(turn.text for turn in meeting.turns)
     if "stumm" in said:
         raise InputError(f"{source}: Nobody speaks.")
@@ -146,7 +147,7 @@ def s3_server(monkeypatch):
 
 
 def download(progress):
-    logging.getLogger("meetsum.engines.store").info("Fetching a model")
+    logging.getLogger("meetsum.engines.store").info("Fetching a model", extra={"is_download": True})
     time.sleep(0.7)
     return "fetched"
 

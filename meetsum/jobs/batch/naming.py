@@ -20,6 +20,11 @@ def key_of(folder: str) -> str:
     return opaque(unicodedata.normalize("NFC", folder).casefold())
 
 
+def is_opaque(folder: str) -> bool:
+    """A batch gives such a name to redacted minutes."""
+    return bool(re.fullmatch(r"meeting-[0-9a-f]{12}(?:-\d+)?", folder))
+
+
 def first_names(found: Found, is_redacted: bool) -> list[str]:
     stem, suffix = (found.path, ".folder") if found.path == found.folder else posixpath.splitext(found.path)
     if is_redacted:  # with the files' times in it, a guess at the name cannot be checked

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from meetsum.errors import SettingsError
 from meetsum.jobs.batch import keeping
 from meetsum.jobs.batch.matching import copies, is_part_of, matched
-from meetsum.jobs.batch.naming import Names, key_of
+from meetsum.jobs.batch.naming import Names, is_opaque, key_of
 from meetsum.jobs.batch.places import Place
 from meetsum.jobs.batch.records import Found, Remark, Task, Why
 from meetsum.jobs.batch.sizing import cost_s
@@ -46,7 +46,8 @@ def plan(
         folders = keeping.folders_in(out, known)
         strays, taken = keeping.adopted(folders, source, out), taken + folders
         _check_kind(strays.values(), out, aim)
-        jobs |= matched(new, strays, strays, aim.source)
+        jobs |= (found_again := matched(new, strays, strays, aim.source))
+        _check_remakable(found_again.values(), out)
         new = [found for found in new if found.path not in jobs]
         held |= set(strays)
     names = Names(taken if new else (), new, bool(aim.redaction))
@@ -120,3 +121,11 @@ def _check_kind(jobs: Iterable[Job], out: Place, aim: Aim) -> None:
         kind, example = "not redacted" if aim.redaction else "redacted", other.payload["folder"] or "."
         advice = "Keep the two kinds in different folders."
         raise SettingsError(f"{out.address}: minutes in it are {kind}, such as those in {example}. {advice}")
+
+
+def _check_remakable(jobs: Iterable[Job], out: Place) -> None:
+    """Redacted minutes do not tell their --term or their plan, so others in their place could show more."""
+    for folder in (job.payload["folder"] for job in jobs if job.payload["redaction"]):
+        if not is_opaque(folder):
+            cause = f"the minutes in {folder} were redacted by 'summarize', and may hide more than this batch would"
+            raise SettingsError(f"{out.address}: {cause}. Move that folder out, or --exclude its meeting.")

@@ -9,6 +9,7 @@ Its payload, which names no input of redacted minutes:
     stamp        of the files and settings that the minutes were made from; empty if they may be of any others
     redaction    the same for the redaction alone; None for plain minutes
     entry        for the index, as of minutes.json's `written`
+    left_out     the spans that its minutes leave out: `all`, and those `inherited` from minutes that others wrote
     likeness     of minutes that were found without a job: the `Print` of what they hold
 """
 

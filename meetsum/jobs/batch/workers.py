@@ -17,11 +17,14 @@ from meetsum.progress import Progress
 log = logging.getLogger(__name__)
 
 FETCH_S = 6 * 3600  # a model's download reports no progress
-_FETCHING = "Fetching "
 
 
 class Stalled(MeetsumError):
     pass
+
+
+class _Download(str):
+    """As a stage of progress, it says which model is being fetched."""
 
 
 class Crew(Protocol):
@@ -55,7 +58,7 @@ class Worker(Apart):
 
         def note(stage: str, done: float, total: float) -> None:
             nonlocal deadline
-            if is_download := stage.startswith(_FETCHING):
+            if is_download := isinstance(stage, _Download):
                 log.info("%s", stage)
             if reached.get(stage) != done:
                 deadline, reached[stage] = time.monotonic() + max(self.stall_s, FETCH_S * is_download), done
@@ -127,8 +130,8 @@ class _Downloads(logging.Handler):
         self._progress = progress
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()).startswith(_FETCHING):
-            self._progress(message, 0, 0)
+        if getattr(record, "is_download", False):
+            self._progress(_Download(record.getMessage()), 0, 0)
 
 
 def _prepared(

@@ -10,6 +10,7 @@ from typing import Any
 
 from meetsum.errors import MeetsumError, NotNow, OutputError
 from meetsum.jobs.apart import Apart, Died
+from meetsum.jobs.batch import omissions
 from meetsum.jobs.batch.indexing import entry_in
 from meetsum.jobs.batch.keeping import bring_back
 from meetsum.jobs.batch.places import STATE, Place
@@ -85,9 +86,12 @@ class Writing:
         unstamp = partial(queue.update, replace(job, payload=half_written(job.payload, self.aim)))
         minuter = Minuter(partial(_minutes, self.summarize, self.source, found), self.formats, self.templates, worker)
         with self.out.editing(task.folder) as folder:
+            spans = omissions.inherited(folder, job.payload)
+            settings = omissions.with_omitted(settings, spans)
             minuter.write(played, folder, settings, lambda: not self.stopping.is_set(), ignore, unstamp)
             (folder / LOCK).touch()  # a second write leaves it, and a resumed run is to equal a clean one
-        payload = finished(job.payload, task, self.aim) | entry_in(self.out, task.folder)
+            left_out = omissions.noted(folder, spans)
+        payload = finished(job.payload, task, self.aim) | entry_in(self.out, task.folder) | left_out
         self.out.keep_receipt(job.key, payload)
         receipt = f"{STATE}/{job.key}.json"
         queue.update(replace(job, payload=payload | {"receipt": self.out.stamps([receipt]).get(receipt)}))

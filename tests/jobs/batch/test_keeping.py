@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from meetsum import review
+from meetsum import Span, review, save
 from meetsum.errors import ModelError, SettingsError
 from meetsum.jobs.apart import Apart
 from meetsum.jobs.batch import running
@@ -155,6 +155,47 @@ def test_minutes_of_another_redaction_are_put_aside_and_can_come_back(batch, cal
     with pytest.raises(SettingsError, match="are redacted"):
         batch().run()
     assert planned(batch(settings=loose))["fine.vtt"] == (folders["fine.vtt"], "changed")
+
+
+def said_at(folder):
+    return [turn["start"] for turn in json.loads((folder / "minutes.json").read_bytes())["turns"]]
+
+
+@pytest.mark.parametrize("was_batched", [False, True])
+def test_what_summarize_left_out_stays_out_until_summarize_takes_it_back(batch, calls, out, was_batched):
+    def summarize(**options):
+        save(archive.summarize(calls / "a.vtt", Settings(**options), ignore), out / "a", calls / "a.vtt", ["md"])
+
+    fill(calls, {"a.vtt": vtt(1, 12)})
+    if was_batched:
+        batch().run()
+    summarize(omit=(Span(10, 19),), end=99)
+    kept = said_at(out / "a")
+    assert batch(again=True).run().written == ["a"]
+    assert said_at(out / "a") == kept == [0, *range(20, 100, 10)]
+    fill(calls, {"a.vtt": vtt(1, 14)})
+    (out / "a" / "minutes.json").unlink()
+    assert batch().run().written == ["a"]
+    assert said_at(out / "a") == kept
+    summarize()
+    batch(again=True).run()
+    assert len(said_at(out / "a")) == 14
+
+
+def test_what_a_batch_left_out_itself_goes_by_its_options(batch, calls, out):
+    fill(calls, {"a.vtt": 1})
+    batch(settings=Settings(omit=(Span(10, 19),))).run()
+    batch().run()
+    assert said_at(out / "a") == [0, 10, 20, 30]
+
+
+def test_minutes_that_summarize_redacted_are_not_made_again_by_other_rules(batch, calls, out):
+    fill(calls, {"a.vtt": 1})
+    save(archive.summarize(calls / "a.vtt", Settings(redact=Redaction(terms=("Dach",))), ignore), out / "a")
+    before = results(out)
+    with pytest.raises(SettingsError, match="may hide more"):
+        batch(settings=Settings(redact=Redaction())).run()
+    assert results(out) == before
 
 
 def test_a_run_with_a_bad_setting_costs_no_finished_meeting(batch, calls, out, monkeypatch):
