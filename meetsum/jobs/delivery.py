@@ -15,6 +15,11 @@ from meetsum.render.outline import pictures_of
 from meetsum.stored import from_json
 from meetsum.text import read_text
 
+SENT_IN_PART = (
+    "Minutes of this meeting's first part went here already, so these, of all of it, were held back. "
+    "'meetsum retry' sends them."
+)
+
 _RECIPIENT = re.compile(r"organiser|invitees|[^\s@<>,;]+@[^\s@<>,;]+")
 
 
@@ -46,7 +51,15 @@ class Delivery:
         payload = job.payload | {"recipients": list(addresses.values()), "is_draft": set(self.to) == {"organiser"}}
         return [Job(f"{job.key}/{name}", LETTER, payload | {"destination": name}) for name in self.senders]
 
+    def withdraw_earlier(self, library: Library, job: Job) -> None:
+        """The letters of a meeting's first pieces that have not left give way to those of the whole."""
+        earlier = (letter for name in self.senders for letter in library.earlier_jobs(job, name))
+        library.queue.remove([letter.key for letter in earlier if letter.state in ("waiting", "failed")])
+
     def send(self, library: Library, job: Job) -> None:
+        if not job.payload.get("was_held") and library.earlier_jobs(job, job.payload["destination"]):
+            library.queue.update(replace(job, payload=job.payload | {"was_held": True}))
+            raise MeetsumError(SENT_IN_PART)
         letter = self._letter(library, job)
         library.queue.update(replace(job, state="sending"))
         try:

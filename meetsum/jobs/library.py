@@ -85,6 +85,15 @@ class Library:
     def is_erased(self, key: str) -> bool:
         return (job := self.queue.get(key)) is not None and job.state == "erased"
 
+    def earlier_jobs(self, job: Job, destination: str = "") -> list[Job]:
+        """Those of the same meeting's earlier pieces: its minutes, or its letters to a destination."""
+        keys = (f"{key}/{destination}" if destination else key for key in keys_of(meeting_of(job))[:-1])
+        return [*filter(None, map(self.queue.get, keys))]
+
+    def earlier_folder(self, job: Job) -> str | None:
+        """Minutes of a longer meeting replace those of its first pieces, and so keep their edits."""
+        return next((each.payload["folder"] for each in self.earlier_jobs(job)[::-1] if each.state == "done"), None)
+
     def older_than(self, moment: datetime.datetime, platforms: Collection[str]) -> list[Job]:
         meetings = (job for job in self.jobs() if job.kind == MINUTES and meeting_of(job).platform in platforms)
         return [job for job in meetings if time_of(job) < moment]

@@ -223,7 +223,7 @@ class Sync:
             shelf.remove(downloads)
             raise Withdrawn
         job = replace(job, payload=job.payload | {"meeting": shelf.stored(meeting)})
-        job.payload.setdefault("folder", shelf.folder_name(job))
+        job.payload.setdefault("folder", self.library.earlier_folder(job) or shelf.folder_name(job))
         queue.update(job)
         if self._follow_erasure(meeting):  # only now, so that a later erasure finds the aliases in the queue
             raise Withdrawn
@@ -232,6 +232,7 @@ class Sync:
         date = meeting.start.astimezone().date() if meeting.start else None
         settings = replace(self.settings, title=meeting.title or None, date=date, cache=False)
         self._minuter.write(downloads, self.folder / job.payload["folder"], settings, partial(self._is_running, job))
+        self.delivery.withdraw_earlier(self.library, job)
         return self.delivery.jobs_after(job)
 
     def _write_upload(self, job: Job) -> list[Job]:

@@ -184,13 +184,40 @@ def preview(office, folder, **options):
     return [(line[:10].strip(), line.split()[-1]) for line in lines]
 
 
+def test_a_late_piece_completes_the_minutes_and_is_sent_unasked_only_where_nothing_has_arrived(office, sync, tmp_path):
+    def send(letter):
+        if is_down:
+            raise NotNow("Down.", 3600)
+        posts.append(letter)
+
+    def said(letters):
+        return [letter.minutes.turns[0].text for letter in letters]
+
+    mails, posts, is_down = [], [], True
+    delivery = Delivery({"mail": mails.append, "channel": send})
+    office.add("1", words="Some.")
+    sync(delivery=delivery)
+    is_down = False
+    for earlier, later, words in (("1", "2", "More."), ("2", "3", "All.")):
+        office.restart(earlier, later)
+        office.words[later] = words
+        report = sync(delivery=delivery)
+    [minutes] = tmp_path.glob("*/minutes.json")
+    assert b"All." in minutes.read_bytes()
+    assert (said(mails), said(posts)) == (["Some."], ["More."])
+    assert [(job.state, "held back" in job.note) for job in report.unfinished] == [("failed", True)] * 2
+    Library(tmp_path).retry()
+    assert sync(delivery=delivery).unfinished == []
+    assert (said(mails), said(posts)) == (["Some.", "All."], ["More.", "All."])
+
+
 @pytest.mark.parametrize("name", ["piece-1", "piece-2", "piece-3"])
-def test_erasing_any_id_of_a_meeting_removes_all_its_folders(office, sync, tmp_path, name):
+def test_erasing_any_id_of_a_meeting_removes_all_of_it(office, sync, tmp_path, name):
     office.add("piece-1", "Merger", "Merger")
     sync()
     office.restart("piece-1", "piece-2"), office.restart("piece-2", "piece-3")
     sync()
-    assert len(list(tmp_path.glob("*Merger*"))) == 2
+    assert len(list(tmp_path.glob("*Merger*"))) == 1
     Library(tmp_path).erase(Library(tmp_path).find([name]))
     assert b"Merger" not in everything_in(tmp_path) and b"piece-" not in everything_in(tmp_path)
     sync()
