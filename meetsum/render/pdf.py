@@ -2,12 +2,13 @@
 
 import base64
 import json
-import logging
+import unicodedata
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import regex
 import typst
 
 from meetsum.errors import OutputError
@@ -15,10 +16,9 @@ from meetsum.minutes import Minutes
 from meetsum.render import printed
 from meetsum.render.outline import Line, Picture, Section, one_line, outline_of, pictures_of
 
-NO_FONT = (
-    "Some characters are missing from minutes.pdf, because the machine that made it has no font for them. "
-    "Use the Word file, or install a font for their script (such as Noto) and run meetsum render."
-)
+_NO_GLYPH = regex.compile(r'the text `"(.+?)"` could not be displayed')
+_ESCAPE = regex.compile(r"\\u\{([0-9a-f]+)\}")  # of a character that cannot be seen
+_TRIMMING = regex.compile(r"[\p{Emoji_Modifier}\p{Cf}\p{Me}\p{Variation_Selector}]")  # a skin tone, joiner or key cap
 
 
 def to_pdf(minutes: Minutes) -> bytes:
@@ -46,13 +46,36 @@ def to_pdf(minutes: Minutes) -> bytes:
 
 def _accessible(layout: Path, data: dict[str, Any]) -> bytes:
     """Keep to PDF/UA if the text allows. It forbids the box that stands for a missing character, so we hear of one."""
-    try:
-        return _compiled(layout, data, ["ua-1"])
-    except typst.TypstError as error:
-        if "could not be displayed" in error.diagnostic:
-            logging.getLogger(__name__).warning("Note: %s", NO_FONT)
-            data = data | {"notes": [_text(NO_FONT), *data["notes"]]}
-        return _compiled(layout, data, [])
+    while True:
+        try:
+            return _compiled(layout, data, ["ua-1"])
+        except typst.TypstError as error:
+            found = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), "".join(_NO_GLYPH.findall(error.diagnostic)))
+            if not found:
+                return _compiled(layout, data, [])
+            # A trimming goes first, for the plain sign that carries it is reported too.
+            stand_ins = dict.fromkeys(_TRIMMING.findall(found), "") or {sign: _name_of(sign) for sign in found}
+            data, before = _spelled(data, str.maketrans(stand_ins)), data
+            if data == before:
+                raise
+
+
+def _name_of(sign: str) -> str:
+    """A symbol can be given by its name. Words cannot be."""
+    if unicodedata.category(sign)[0] in "LM":
+        raise OutputError(
+            f"minutes.pdf: this machine has no font for {sign!r}. "
+            "Install one for that script, such as Noto, or use --format docx."
+        )
+    return f"[{unicodedata.name(sign, '').lower() or f'U+{ord(sign):04X}'}]"
+
+
+def _spelled(data: Any, stand_ins: dict[int, str]) -> Any:
+    if isinstance(data, dict):
+        return {key: value if key == "url" else _spelled(value, stand_ins) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_spelled(value, stand_ins) for value in data]
+    return data.translate(stand_ins) if isinstance(data, str) else data
 
 
 def _compiled(layout: Path, data: dict[str, Any], standards: Any) -> bytes:

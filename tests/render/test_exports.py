@@ -91,10 +91,12 @@ def test_the_pdf_has_the_minutes_and_no_transcript(pictured, caplog):
     assert b"pdfuaid" in export(pictured, "pdf")
 
 
-def test_the_pdf_says_so_when_no_font_has_a_script(minutes, monkeypatch, caplog):
+def test_without_a_font_the_pdf_names_a_symbol_and_is_refused_for_words(minutes, monkeypatch):
     monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
-    assert "has no font for them" in pdf_text(replace(minutes, title="会议记录"))
-    assert "has no font for them" in caplog.text
+    text = " ".join(pdf_text(replace(minutes, title="Go 👍🏽 👨\u200d👩 1\ufe0f\u20e3")).split())
+    assert "Go [thumbs up sign] [man][woman] 1" in text
+    with pytest.raises(pdf.OutputError, match="no font for '会'"):
+        export(replace(minutes, title="👍 会议记录"), "pdf")
 
 
 def test_markup_and_control_characters_stay_text_in_every_format(minutes):
