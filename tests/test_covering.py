@@ -27,6 +27,7 @@ from meetsum.privacy.faces import Patches
 from meetsum.progress import ignore
 from meetsum.settings import Redaction, Settings
 from meetsum.sight import Sight
+from meetsum.spans import Timeline
 from meetsum.vision.exposure import Lookout
 from meetsum.writing.illustration import Illustration
 
@@ -190,9 +191,9 @@ def test_a_note_says_when_a_face_could_not_be_told_to_be_the_kept_one(talk):
 def test_the_check_finds_what_a_cover_missed_and_the_repair_hides_it(tmp_path, talk):
     cut, written = Cut((Span(0.5, 1), Span(1.5, 3))), tmp_path / "out.mp4"
 
-    def checked(cover):
+    def checked(cover, within=None):
         media.write_recording(written, media.Programme(cut=cut, picture=talk, paint=cover.paint))
-        return check_picture(written, cut, cover, KELLER, JOB)
+        return check_picture(written, cut, cover, KELLER, JOB, within)
 
     cover = find_cover(talk, cut, KELLER, Plan(), JOB)
     clean = checked(cover)
@@ -201,7 +202,8 @@ def test_the_check_finds_what_a_cover_missed_and_the_repair_hides_it(tmp_path, t
     bare = replace(cover, masks=Patches())
     found = checked(bare)
     assert found.faces and found.names
-    checked(bare.with_patches(found.faces + found.names))
+    again = checked(bare.with_patches(found.faces + found.names), Timeline([Span(1.9, 3)]))
+    assert (again.frames_checked, again.faces) == (1, ())
     for _, picture in media.every_picture(written, [Span(0, inf)]):
         assert is_masked(picture[228:260, 440:465]).all() and not ink(picture[95:130, :300])
 

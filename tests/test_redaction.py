@@ -124,6 +124,14 @@ def test_a_voice_that_slips_through_is_found_and_silenced(call, tmp_path, monkey
     assert "hidden voices at 0:0" in written.paths[-1].read_text(encoding="utf-8")
 
 
+def test_a_redacted_skim_plays_what_is_kept_and_has_no_note_on_the_minutes(sound, tmp_path):
+    german = replace(settings(voices="mute"), language="de")  # so that no writer is needed
+    written = meetsum.skim(sound, tmp_path / "skim.wav", "1m", replace(german, omit=(Span(0, 5),)))
+    with media.load_audio(written.paths[0]) as audio:
+        assert audio.duration == pytest.approx(LENGTH_S - 5, abs=0.05)
+    assert "minutes" not in str(written.notes) and "all of it is played" in str(written.notes)
+
+
 def test_silencing_is_exact_to_the_sample(call):
     with media.load_audio(call) as audio:
         samples = checking.Silenced(audio, Timeline([Span(3.25, 3.5)])).read(Span(3, 4))

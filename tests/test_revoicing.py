@@ -62,11 +62,11 @@ def synthetic(talk):
         yield voicing
 
 
-def checked(sound, talk, hides, path, cut=None, leaks=lambda _: [], laid=None):
+def checked(sound, talk, hides, path, cut=None, leaks=lambda _: [], laid=None, within=None):
     cut = cut or Cut((Span(0, sound.duration),))
     write_recording(path, Programme(cut=cut, sound=sound))
     with mixing(sound.duration) as silence:
-        return check_sound(path, cut, talk[0], laid or silence, talk[1], hides, leaks, job())
+        return check_sound(path, cut, talk[0], laid or silence, talk[1], hides, leaks, job(), within)
 
 
 def test_the_same_words_are_spoken_at_the_same_times_with_silence_between(talk, synthetic):
@@ -100,6 +100,13 @@ def test_the_check_finds_half_a_second_of_a_real_voice_under_a_synthetic_one(tal
         )
     assert Timeline(found.voices).share_of(leak) == 1
     assert sum(span.duration for span in found.voices) < 3
+
+
+def test_a_second_check_listens_only_where_it_is_told_to(talk, tmp_path):
+    turn = talk[1].turns[1]
+    found = checked(talk[0], talk, everyone, tmp_path / "out.wav", within=Timeline([turn]))
+    assert Timeline(found.voices).share_of(turn) > 0.8
+    assert all(turn.start - 0.3 < span.start and span.end < turn.end + 0.3 for span in found.voices)
 
 
 def test_new_voices_that_agree_with_a_synthetic_source_are_no_leak_but_its_samples_are(talk, synthetic, tmp_path):

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +18,11 @@ from meetsum.privacy.label import label_picture
 from meetsum.privacy.names import Names
 from meetsum.privacy.report import Check
 from meetsum.privacy.silencing import Silenced
-from meetsum.privacy.voices import Hides, Timeline
+from meetsum.privacy.voices import Hides
+from meetsum.spans import Timeline, padded
 
 MAX_PASSES = 2  # what the last one finds is repaired too
+AROUND_S = 10.0  # of a repair; the rest has been searched, and has not changed
 
 
 @dataclass
@@ -45,15 +49,14 @@ class Copy:
 
     def finish(self) -> None:
         self._write()
-        is_picture_due = is_sound_due = True
-        while (is_picture_due or is_sound_due) and len(self.checks) < MAX_PASSES:
-            seen = self._repair_picture() if is_picture_due else ((), ())
-            heard = self._repair_sound() if is_sound_due else ((), ())
+        to_see = to_hear = Timeline([Span(0, inf)])
+        while (to_see.spans or to_hear.spans) and len(self.checks) < MAX_PASSES:
+            seen, heard = self._repair_picture(to_see), self._repair_sound(to_hear)
             self.checks.append(Check(*map(self._played, (*seen, *heard))))
-            is_picture_due, is_sound_due = any(seen), any(heard)
-            if is_picture_due or is_sound_due:
+            to_see, to_hear = (padded(chain(*found), AROUND_S) for found in (seen, heard))
+            if to_see.spans or to_hear.spans:
                 self._write()
-        if is_picture_due and self.picture:  # the sheet must not show what has just been covered
+        if to_see.spans and self.picture:  # the sheet must not show what has just been covered
             self.sheet = picture_check.contact_sheet(self.path, self.cut, self.picture[1])
 
     def _write(self) -> None:
@@ -73,21 +76,21 @@ class Copy:
         if self.is_synthetic:
             label_picture(picture)
 
-    def _repair_picture(self) -> tuple[Sequence[Span], Sequence[Span]]:
-        if not self.picture:
+    def _repair_picture(self, due: Timeline) -> tuple[Sequence[Span], Sequence[Span]]:
+        if not (self.picture and due.spans):
             return (), ()
         source, cover = self.picture
-        found = picture_check.check_picture(self.path, self.cut, cover, self.names, self.job)
-        self.frames_checked, self.sheet = found.frames_checked, found.sheet_jpeg
+        found = picture_check.check_picture(self.path, self.cut, cover, self.names, self.job, due)
+        self.frames_checked, self.sheet = self.frames_checked or found.frames_checked, found.sheet_jpeg
         self.picture = source, cover.with_patches([*found.faces, *found.names])
         return found.faces, found.names
 
-    def _repair_sound(self) -> tuple[Sequence[Span], Sequence[Span]]:
-        if not self.sound:
+    def _repair_sound(self, due: Timeline) -> tuple[Sequence[Span], Sequence[Span]]:
+        if not (self.sound and due.spans):
             return (), ()
         (audio, voicing), leaks = self.sound, self.names.leaks
         found = sound_check.check_sound(
-            self.path, self.cut, audio, voicing.synthetic, self.meeting, self.hides, leaks, self.job
+            self.path, self.cut, audio, voicing.synthetic, self.meeting, self.hides, leaks, self.job, due
         )
         self.sound_models = self.sound_models or found.models
         self.silences |= [*found.voices, *found.names]

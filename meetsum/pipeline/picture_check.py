@@ -17,6 +17,7 @@ from meetsum.pipeline.covering import follow
 from meetsum.pipeline.job import Job
 from meetsum.plan import Patch
 from meetsum.privacy.faces import ContactSheet, Cover, Trails
+from meetsum.spans import Timeline
 from meetsum.vision.exposure import LeakFinder, ScreenRules
 
 CHECK_EVERY_S = 1.0
@@ -32,14 +33,18 @@ class PictureCheck:
     sheet_jpeg: bytes
 
 
-def check_picture(written: Path, cut: Cut, cover: Cover, privacy: ScreenRules, job: Job) -> PictureCheck:
+def check_picture(
+    written: Path, cut: Cut, cover: Cover, privacy: ScreenRules, job: Job, within: Timeline | None = None
+) -> PictureCheck:
     """Look at a frame a second, and the first after each cut. What is found is covered as far as the next looks."""
     sheet, advance = ContactSheet(cut.duration), job.advance("Checking the picture")
 
     def pictures() -> Iterator[tuple[float, np.ndarray]]:
         for played_s, picture in _samples(written, cut, cover):
             sheet.offer(played_s, picture)
-            yield cut.in_source(played_s + ROUNDING_S), picture
+            time = cut.in_source(played_s + ROUNDING_S)
+            if within is None or within.around(time):
+                yield time, picture
             advance(played_s, cut.duration)
 
     faces, names, count = Trails(cover.cuts, CHECK_EVERY_S), Trails(cover.cuts, CHECK_EVERY_S), 0

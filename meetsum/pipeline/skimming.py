@@ -63,14 +63,16 @@ def skim(path: Path, target: Path, length: float | str, settings: Settings, prog
         minutes, sight, agenda = minutes_of(source, job, hiding)
         if minutes.slides:  # they title the topics, and so the chapters
             minutes = illustrate(minutes, agenda, Meaning(settings.models)).minutes
-        with media.load_audio(recording, settings.left_out, job.advance("Reading sound"), RATE) as audio:
-            kept = Cut.without([*settings.left_out, *(hiding.plan.spans if hiding else ())], audio.duration)
+        if hiding:  # its sound was heard anew, so the minutes know how long that is
+            kept = Cut.without([*settings.left_out, *hiding.plan.spans], minutes.duration)
             cut = _choose(minutes, kept, budget_of(kept.duration), select, job)
-            chapters = chapters_of(minutes.topics, cut)
-            if hiding:
-                written = redaction.write_redacted(hiding, minutes, sight.names if sight else (), cut, target, chapters)
-            else:
-                picture = source.picture if wants_picture else None
+            tags, chapters = sight.names if sight else (), chapters_of(minutes.topics, cut)
+            written = redaction.write_redacted(hiding, minutes, tags, cut, target, chapters)
+        else:
+            with media.load_audio(recording, settings.left_out, job.advance("Reading sound"), RATE) as audio:
+                kept = Cut.without(settings.left_out, audio.duration)
+                cut = _choose(minutes, kept, budget_of(kept.duration), select, job)
+                picture, chapters = source.picture if wants_picture else None, chapters_of(minutes.topics, cut)
                 programme = media.Programme(cut=cut, picture=picture, sound=audio, rate=RATE, chapters=chapters)
                 written = Written(_write(programme, minutes, source, target, job), (*minutes.notes, *audio.notes))
     notes = [note for note in written.notes if not _ABOUT_WORDING.search(note)]

@@ -23,7 +23,7 @@ class SoundCheck:
 
 def check_sound(
     written: Path, cut: Cut, audio: Samples, synthetic: Samples, meeting: Meeting, hides: voices.Hides,
-    leaks: Callable[[str], list[tuple[int, int]]], job: Job,
+    leaks: Callable[[str], list[tuple[int, int]]], job: Job, within: voices.Timeline | None = None,
 ) -> SoundCheck:  # fmt: skip
     """Judge the file by what it holds. Of how it was made, only the `synthetic` voices are known."""
     settings = replace(
@@ -31,7 +31,7 @@ def check_sound(
     )
     with media.load_audio(written) as decoded:
         output = voices.Played(decoded, cut)
-        if not (sounding := voices.sounding(output)).spans:
+        if not (sounding := voices.sounding(output) & (within or output.timeline)).spans:
             return SoundCheck()
         encoder, advance = load_voice_encoder(settings.models), job.advance("Checking voices")
         left = voices.voices_left(output, sounding, audio, synthetic, meeting, hides, encoder, advance)
