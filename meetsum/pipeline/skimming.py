@@ -40,6 +40,9 @@ class _RememberingJob(Job):
 
     _results: dict[str, Any] = field(default_factory=dict)
 
+    def key(self, recording: Path) -> object:
+        return super().key(recording) if self.settings.cache else (recording, self.settings.left_out)
+
     def cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
         if (name := repr(key)) not in self._results:
             self._results[name] = super().cached(key, kind, compute)
