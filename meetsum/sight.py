@@ -55,6 +55,10 @@ class FaceTrack:
     def steps(self) -> slice:
         return slice(self.first, self.first + len(self.mouth))
 
+    @property
+    def span(self) -> Span:
+        return Span(self.first * STEP_S, self.steps.stop * STEP_S)
+
 
 @dataclass(frozen=True)
 class Highlight(Speech):

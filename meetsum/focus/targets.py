@@ -10,6 +10,7 @@ from meetsum.engines import gaze
 from meetsum.focus.seating import direction, in_space, learnt_directions
 from meetsum.meeting import Speech
 from meetsum.sight import AWAY, CLOSE_UP, SCREEN, STEP_S, TABLE, FaceTrack, Look, smoothed, steps_of
+from meetsum.spans import SpanIndex
 
 SPEAKER_ODDS = 5.5  # in AMI, a listener looks so much longer at the speaker than at any other person
 DOWN_DEGREES, AWAY_DEGREES = 12.0, 20.0  # from how a person in a call usually holds their head
@@ -27,15 +28,17 @@ def looks_of(
     looks: dict[str, list[Look]] = defaultdict(list)
     for view, together in views.items():
         places = {face: in_space(np.nanmedian(face.place, axis=0)) for face in together}
+        shown = SpanIndex([face.span for face in together])
         for face in together:
             me = speakers.get(face.person, face.person)
             speaking = {who: steps[face.steps] for who, steps in voices.items() if who != me}
             if view.startswith(CLOSE_UP):
                 others = learnt_directions(face.pose[:, 2], speaking)
             else:
+                meanwhile = (together[place] for place in shown.places_touching(face.span))
                 others = {
                     speakers.get(other.person, other.person): direction(places[face], places[other])
-                    for other in sorted(together, key=lambda other: _shared(face, other))
+                    for other in sorted(meanwhile, key=lambda other: _shared(face, other))
                     if other.person != face.person and _shared(face, other) >= MIN_SHARED
                 }
             looks[me] += _as_looks(face, _in_room(face, others, speaking) if others else _in_call(face))

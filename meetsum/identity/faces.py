@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
 
 from meetsum.identity.pieces import Piece, pieces_of
 from meetsum.meeting import Span, Speech, merge_spans
@@ -38,11 +41,12 @@ def match_faces(speech: Sequence[Speech], sight: Sight, may_split: bool = True) 
         shares = {voice: {_likeliest(own): 1.0} for voice, own in shares.items()}
     same = _one_label_each(shares, sight)
     known = set(same) | set(sight.names if may_split else ())
+    likely = {voice: _likely(own) for voice, own in shares.items()}
     labelled: dict[str, list[Span]] = defaultdict(list)
     for piece in pieces:
-        own = shares.get(piece.speaker, {})
-        person = _speaker(piece, own) if own or may_split else piece.speaker
-        person = person if person in known else _likeliest(own) if own else piece.speaker
+        own, ranked = shares.get(piece.speaker, {}), likely.get(piece.speaker, {})
+        person = _speaker(piece, own, ranked) if own or may_split else piece.speaker
+        person = person if person in known else next(iter(ranked), piece.speaker)
         labelled[same.get(person, person)].append(piece)
     corrected = [Speech(span.start, span.end, who) for who, spans in labelled.items() for span in merge_spans(spans)]
     used = {SIGNALS[piece.source] for piece in pieces if piece.is_clear and piece.leader[1] and piece.speaker in shares}
@@ -87,24 +91,33 @@ def _shares(pieces: list[Piece]) -> Shares:
     }
 
 
-def _speaker(piece: Piece, shares: dict[str, float]) -> str:
-    likely = {person: share for person, share in shares.items() if share >= MIN_SHARE} or shares
+def _likely(shares: dict[str, float]) -> dict[str, float]:
+    """Keep those who may be behind a voice, the likeliest first."""
+    ranked = sorted(shares.items(), key=lambda pair: -pair[1])
+    return dict([pair for pair in ranked if pair[1] >= MIN_SHARE] or ranked)
+
+
+def _speaker(piece: Piece, shares: dict[str, float], likely: dict[str, float]) -> str:
     if piece.caller and (piece.source == "border" or piece.caller in shares):
         return piece.caller
     if not likely:
         return piece.speaker
-    is_usual_one_still = piece.evidence.get(_likeliest(likely), 1) < STILL
+    is_usual_one_still = piece.evidence.get(next(iter(likely)), 1) < STILL
     if (person := piece.sure) and (piece.source == "border" or person in shares or is_usual_one_still):
         return person
     unseen = STILL * (piece.source == "lips")
-    return _likeliest({one: share**0.5 * (piece.evidence.get(one, unseen) + STILL) for one, share in likely.items()})
+    # After many cuts a voice has hundreds of labels. Of those out of sight, only the likeliest can win.
+    rivals = [*islice(likely, len(piece.evidence) + 1), *(one for one in piece.evidence if one in likely)]
+    return max(rivals, key=lambda one: likely[one] ** 0.5 * (piece.evidence.get(one, unseen) + STILL))
 
 
 def _one_label_each(shares: Shares, sight: Sight) -> dict[str, str]:
     """A face without a tag gets a new label at each cut. Those with one voice that are never seen together are one."""
-    steps: dict[str, set[int]] = defaultdict(set)
+    steps: dict[str, list[slice]] = defaultdict(list)
     for face in sight.faces:
-        steps[face.person].update(range(face.first, face.steps.stop))
+        steps[face.person].append(face.steps)
+    count = max((face.steps.stop for face in sight.faces), default=0)
+    is_seen: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(count, bool))
     names = set(sight.names)
     main: dict[str, tuple[float, str]] = {}
     for voice, own in shares.items():
@@ -112,9 +125,11 @@ def _one_label_each(shares: Shares, sight: Sight) -> dict[str, str]:
     same: dict[str, str] = {}
     behind: dict[str, list[str]] = defaultdict(list)
     for person in sorted(main, key=lambda person: (person not in names, -main[person][0])):
-        apart = (other for other in behind[main[person][1]] if steps[person].isdisjoint(steps[other]))
+        others = behind[main[person][1]]
+        apart = (other for other in others if not any(is_seen[other][own].any() for own in steps[person]))
         same[person] = label = person if person in names else next(apart, person)
-        steps[label] |= steps[person]
+        for shown in steps[person]:
+            is_seen[label][shown] = True
         for voice in (voice for voice, own in shares.items() if person in own and label not in behind[voice]):
             behind[voice].append(label)
     return same

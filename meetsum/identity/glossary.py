@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 
 from jellyfish import metaphone
@@ -17,6 +17,7 @@ from meetsum.meeting import Meeting, Turn, Word
 
 MAX_PICKED_TERMS = 500
 MAX_PIECES = 4  # words that one term may have been heard as
+REMEMBERED = 10_000  # stretches of words; most that come again do so soon, or often
 
 _WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)?")
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
@@ -73,7 +74,7 @@ class _Glossary:
             if (letters := letters_of(term)) and letters not in self.by_letters:
                 self.by_letters[letters] = term
                 self.by_sound[_sound(letters)].append(term)
-        self.best = cache(self._best)
+        self.best = lru_cache(REMEMBERED)(self._best)
 
     def fixes(self, text: str) -> list[_Fix]:
         """Find the stretches to respell, in order. Where two overlap, the closer match wins."""

@@ -2,19 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
 from meetsum.identity.speaking import lips, marks
 from meetsum.meeting import Span, Speech
 from meetsum.sight import Sight
-
-Kind = TypeVar("Kind", bound=Span)
+from meetsum.spans import SpanIndex
 
 MAX_PIECE_S = 3.0
 SLIVER_S = 0.7
@@ -50,7 +49,7 @@ class Piece(Speech):
 def pieces_of(speech: Sequence[Speech], sight: Sight) -> Iterator[Piece]:
     highlights = sorted(marks(sight, speech), key=lambda one: one.start)
     moves = [one.start for one in highlights]
-    lit, voices, mouths = _ByMinute(highlights), _ByMinute(speech), _ByMinute(lips(sight, speech))
+    lit, voices, mouths = SpanIndex(highlights), SpanIndex(speech), SpanIndex(list(lips(sight, speech)))
     for span in speech:
         new = highlights[bisect_left(moves, span.start - ONSET_S) : bisect_right(moves, span.start + ONSET_S)]
         is_answered = len(new) == 1 and new[0].overlap(span) >= 0.5 * min(span.duration, 2)
@@ -59,12 +58,12 @@ def pieces_of(speech: Sequence[Speech], sight: Sight) -> Iterator[Piece]:
             for start, end in pairwise(np.linspace(first, last, ceil((last - first) / MAX_PIECE_S) + 1).tolist()):
                 piece = Span(start, end)
                 evidence: dict[str, float] = defaultdict(float)
-                for one in (marked := lit.during(piece)):
+                for one in (marked := lit.overlapping(piece)):
                     evidence[one.speaker] += one.overlap(piece) / piece.duration
-                for mouth in [] if marked else mouths.during(piece):
+                for mouth in [] if marked else mouths.overlapping(piece):
                     if np.isfinite(motion := mouth.mean_during(piece)):
                         evidence[mouth.speaker] = max(0.0, motion)
-                others_s = sum(one.overlap(piece) for one in voices.during(piece) if one.speaker != span.speaker)
+                others_s = sum(one.overlap(piece) for one in voices.overlapping(piece) if one.speaker != span.speaker)
                 yield Piece(
                     start,
                     end,
@@ -74,14 +73,3 @@ def pieces_of(speech: Sequence[Speech], sight: Sight) -> Iterator[Piece]:
                     others_s > OVERLAPPED * piece.duration,
                     new[0].speaker if is_answered and start == span.start else None,
                 )
-
-
-class _ByMinute(Generic[Kind]):
-    def __init__(self, spans: Iterable[Kind]) -> None:
-        self._spans: dict[int, list[Kind]] = defaultdict(list)
-        for span in spans:
-            for minute in range(int(span.start - MAX_PIECE_S) // 60, int(span.end) // 60 + 1):
-                self._spans[minute].append(span)
-
-    def during(self, piece: Span) -> list[Kind]:
-        return [span for span in self._spans[int(piece.start) // 60] if span.overlap(piece)]

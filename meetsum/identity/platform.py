@@ -1,6 +1,5 @@
 """Bring together what a platform knows of who spoke, and what was heard or read."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from meetsum.identity.faces import match_faces
 from meetsum.identity.speaking import MARK_LAG_S
 from meetsum.meeting import Meeting, Participant, Speech, Turn, participants_of
 from meetsum.sight import Highlight, Sight
+from meetsum.spans import SpanIndex
 
 
 def name_voices(voices: Sequence[Speech], known: Sequence[Speech]) -> list[Speech]:
@@ -19,15 +19,11 @@ def name_voices(voices: Sequence[Speech], known: Sequence[Speech]) -> list[Speec
 
 def with_speakers(turns: Sequence[Turn], speech: Sequence[Speech]) -> tuple[Turn, ...]:
     """Give each nameless turn to whoever speaks most during it."""
-    spans = sorted(speech, key=lambda span: span.start)
-    longest = max((span.duration for span in spans), default=0)
+    spans = SpanIndex(sorted(speech, key=lambda span: span.start))
 
     def speaker(turn: Turn) -> str | None:
-        first, last = (
-            bisect_left(spans, time, key=lambda span: span.start) for time in (turn.start - longest, turn.end)
-        )
         shares: Counter[str] = Counter()
-        for span in spans[first:last]:
+        for span in spans.overlapping(turn):
             shares[span.speaker] += round(1000 * span.overlap(turn))
         return next((name for name, _ in (+shares).most_common(1)), None)
 

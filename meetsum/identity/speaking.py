@@ -8,6 +8,7 @@ import numpy as np
 
 from meetsum.meeting import Span, Speech, Track
 from meetsum.sight import STEP_S, Highlight, Sight, smoothed, steps_of
+from meetsum.spans import SpanIndex, middle
 
 MARK_LAG_S = 0.5  # a call marks a speaker about this late
 LONG_S = 2.0  # speech that a call would surely mark
@@ -25,11 +26,11 @@ def marks(sight: Sight, speech: Sequence[Speech]) -> list[Highlight]:
         if one.duration > MARK_LAG_S
     ]
     long = sorted((span for span in speech if span.duration >= LONG_S), key=lambda span: span.start)
-    middles = np.array([(span.start + span.end) / 2 for span in long])
+    voices = SpanIndex(long)
     marked: list[str | None] = [None] * len(long)
     following = []
     for one in shown:
-        inside = np.flatnonzero((one.start <= middles) & (middles < one.end)).tolist()
+        inside = [index for index in voices.places_touching(one) if one.start <= middle(long[index]) < one.end]
         for index in inside:
             marked[index] = one.speaker
         if len(list(groupby(long[index].speaker for index in inside))) - 1 <= MAX_VOICE_CHANGES * one.is_border:

@@ -33,7 +33,7 @@ def echoes_of(line: Line, lines: Sequence[Line], speakers: Iterable[str]) -> Ech
         is_near = _share_evidence(line.item, other.item)
         clauses = [clause for clause in map(_stems, _CLAUSE_END.split(other.item.text)) if clause - names]
         alike = [clause for clause in clauses if _restates(clause - names, own, is_near)]
-        near = [rival for rival in rivals if _share_evidence(rival, other.item)]
+        near = [rival for rival in rivals if _share_evidence(rival, other.item)] if alike else []
         taken = [one for one in alike if all(_fit(one, rival) < _fit(one, line.item) for rival in near)]
         if other.section not in ECHOES:
             found.doubtful.extend([other] * (bool(alike) or (is_near and other.item.text == line.item.text)))

@@ -1,5 +1,6 @@
 """The items of the minutes as one list, in which each keeps its key through every edit."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, get_args
@@ -52,12 +53,13 @@ def lines_of(minutes: Minutes) -> list[Line]:
 
 
 def with_lines(minutes: Minutes, lines: Sequence[Line]) -> Minutes:
-    def items(section: str, topic: int | None = None) -> tuple[Item, ...]:
-        return tuple(line.item for line in lines if (line.section, line.topic, line.is_struck) == (section, topic, 0))
-
-    sections: dict[str, Any] = {section: items(section) for section in get_args(Section) if section != "points"}
+    items: dict[tuple[str, int | None], list[Item]] = defaultdict(list)
+    for line in lines:
+        if not line.is_struck:
+            items[line.section, line.topic].append(line.item)
+    sections: dict[str, Any] = {name: tuple(items[name, None]) for name in get_args(Section) if name != "points"}
     sections |= {section: next(reversed(sections[section]), None) for section in _SINGLE}
-    topics = tuple(replace(topic, points=items("points", place)) for place, topic in enumerate(minutes.topics))
+    topics = tuple(replace(topic, points=tuple(items["points", place])) for place, topic in enumerate(minutes.topics))
     return replace(minutes, topics=topics, **sections)
 
 

@@ -1,7 +1,8 @@
 """Cut a meeting into topics, where the wording says that one begins and the vocabulary shifts."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from math import log, sqrt
 
@@ -33,11 +34,11 @@ def segment(turns: Sequence[Turn], openings: np.ndarray, slides: Sequence[Slide]
     shortest = max(25.0, SHORTEST * unit * (1 if spotted else 3))
     starts = [0, len(turns)]
     for turn in np.argsort(-scores, kind="stable").tolist():
-        apart = np.abs(edges[starts] - edges[turn]).min()
+        place = bisect_right(starts, turn)
+        apart = min(edges[turn] - edges[starts[place - 1]], edges[starts[place]] - edges[turn])
         needed = max(FAINT, SURE * (NEAR_WORDS / max(apart, NEAR_WORDS)) ** 0.7) if spotted else MIN_SHIFT
         if scores[turn] >= needed and apart >= shortest:
-            starts.append(turn)
-    starts.sort()
+            starts.insert(place, turn)
     return [range(first, after) for first, after in pairwise(starts)]
 
 
@@ -60,18 +61,28 @@ def _shifts(said: list[list[str]], edges: np.ndarray, reach: float) -> np.ndarra
     blocks = {(int(edge // (reach + 1)), term) for edge, turn in zip(edges, said, strict=False) for term in turn}
     spread = Counter(term for _, term in blocks)
     most = edges[-1] // (reach + 1) + 2
-    rarity = {term: log(most / count) for term, count in spread.items()}
-
-    def vector(turns: list[list[str]]) -> dict[str, float]:
-        counts = Counter(term for turn in turns for term in turn)
-        weights = {term: sqrt(count) * rarity[term] for term, count in counts.items()}
-        length = sqrt(sum(weight**2 for weight in weights.values()))
-        return {term: weight / length for term, weight in weights.items()}
-
-    firsts, lasts = np.searchsorted(edges, edges - reach), np.searchsorted(edges, edges + reach)
-    likeness = np.full(len(said), np.nan)
-    for turn in range(1, len(said)):
-        if reach / 2 <= edges[turn] <= edges[-1] - reach / 2:
-            before, after = vector(said[firsts[turn] : turn]), vector(said[turn : lasts[turn]])
-            likeness[turn] = sum(weight * after.get(term, 0) for term, weight in before.items())
+    # A term's entry in a vector is its rarity times the root of its count. So a squared length is a sum over words.
+    squares = {term: log(most / count) ** 2 for term, count in spread.items()}
+    words = [term for turn in said for term in turn]
+    running = np.cumsum([0, *(squares[term] for term in words)])
+    middles = edges[:-1]
+    firsts, lasts = (edges[np.searchsorted(edges, middles + by).clip(max=len(said))] for by in (-reach, reach))
+    lengths = np.sqrt((running[middles] - running[firsts]) * (running[lasts] - running[middles]))
+    products = list(_products(words, squares, np.column_stack([firsts, middles, lasts]).tolist()))
+    likeness = (products / np.where(lengths > 0, lengths, np.inf)).round(9)  # running sums drift
+    likeness[:1] = likeness[(middles < reach / 2) | (middles > edges[-1] - reach / 2)] = np.nan
     return -np.nan_to_num(likeness, nan=np.nanmean(likeness) if np.isfinite(likeness).any() else 0)
+
+
+def _products(words: list[str], squares: dict[str, float], windows: Iterable[Sequence[int]]) -> Iterator[float]:
+    """Yield the dot product of the two sides of each window (first, middle and last place), as it slides on."""
+    before, after, product = Counter[str](), Counter[str](), 0.0
+    for (first, middle, last), (new_first, new_middle, new_last) in pairwise([(0, 0, 0), *windows]):
+        moves = ((words[last:new_last], 0, 1), (words[middle:new_middle], 1, -1), (words[first:new_first], -1, 0))
+        for moved, to_before, to_after in moves:
+            for term in moved:
+                was = sqrt(before[term] * after[term])
+                before[term] += to_before
+                after[term] += to_after
+                product += squares[term] * (sqrt(before[term] * after[term]) - was)
+        yield product

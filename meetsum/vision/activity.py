@@ -23,9 +23,9 @@ def local_change(before: np.ndarray, after: np.ndarray) -> float:
 
 def with_events(activity: np.ndarray, events: Sequence[Event]) -> np.ndarray:
     """Let an event count as the liveliest motion, for a moment."""
-    raised = Track(activity.copy(), STEP_S)
+    raised, liveliest = Track(activity.copy(), STEP_S), np.fmax.reduce(activity, initial=np.nan)
     for event in events:
-        raised.during(Span(event.time, event.time + EVENT_S))[:] = np.fmax.reduce(activity)
+        raised.during(Span(event.time, event.time + EVENT_S))[:] = liveliest
     return raised.values
 
 

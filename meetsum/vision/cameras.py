@@ -34,8 +34,11 @@ def with_cameras(sight: Sight, cameras: Mapping[str, Sight]) -> Sight:
 def _own_faces(camera: Sight) -> list[FaceTrack]:
     """The person is the face seen largest for longest, and any of that size while that one is gone."""
     own: list[FaceTrack] = []
+    is_taken, least = np.zeros(max((face.steps.stop for face in camera.faces), default=0), bool), 0.0
     for face in sorted(camera.faces, key=lambda face: -np.nansum(face.place[:, 2] ** 2)):
-        is_apart = all(face.steps.stop <= other.first or other.steps.stop <= face.first for other in own)
-        if is_apart and (not own or np.nanmedian(face.place[:, 2]) >= MIN_SIZE * np.nanmedian(own[0].place[:, 2])):
+        size = np.nanmedian(face.place[:, 2])
+        if not own or (size >= least and not is_taken[face.steps].any()):
+            least = least if own else MIN_SIZE * size
+            is_taken[face.steps] = True
             own.append(face)
     return own

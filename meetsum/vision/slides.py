@@ -10,6 +10,7 @@ from meetsum.box import Box
 from meetsum.engines.reading import Text
 from meetsum.meeting import Slide, Span, merge_spans
 from meetsum.sight import STEP_S
+from meetsum.spans import seconds_in
 from meetsum.vision.columns import columns
 from meetsum.vision.screens import MIN_WORDS, Showing
 from meetsum.vision.shot import changes
@@ -27,15 +28,18 @@ _BULLET = re.compile(r"^(?:[^\w\"“„(\[$€£+-]|[-–] )+")
 
 def distinct_slides(showings: Sequence[Showing], names: Collection[str]) -> list[tuple[Slide, Box]]:
     groups: list[list[Showing]] = []
+    fullest: list[Showing] = []  # of each group
     for showing in showings:
         lines = [line for line in showing.lines if not any(_is_name(line.text, name) for name in names)]
         if sum(len(line.text.split()) for line in lines) >= MIN_WORDS or lines == showing.lines:
             showing = replace(showing, lines=lines)
-            same = next(
-                (group for group in groups[: -MAX_COMPARED - 1 : -1] if _is_same(_fullest(group), showing)), None
-            )
-            groups += [[showing]] if same is None else []
-            (same or []).append(showing)
+            latest = range(len(groups))[: -MAX_COMPARED - 1 : -1]
+            if (same := next((at for at in latest if _is_same(fullest[at], showing)), None)) is None:
+                groups.append([showing])
+                fullest.append(showing)
+            else:
+                groups[same].append(showing)
+                fullest[same] = _fullest([fullest[same], showing])
     filmed = [group for group in groups if all(showing.is_filmed for showing in group)]
     if len(filmed) == 1:  # writing that never changes is decor
         groups = [group for group in groups if group is not filmed[0]]
@@ -44,7 +48,7 @@ def distinct_slides(showings: Sequence[Showing], names: Collection[str]) -> list
 
 
 def _stayed(slide: Slide) -> bool:
-    return slide.shown[0].start == 0 or sum(span.duration for span in slide.shown) >= MIN_SHOWN_S
+    return slide.shown[0].start == 0 or seconds_in(slide.shown) >= MIN_SHOWN_S
 
 
 def _is_name(text: str, name: str) -> bool:

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from meetsum.characters import letters_of
 from meetsum.meeting import Span
+from meetsum.spans import SpanIndex, seconds_in
 
 SAME_NAME = 82
 RARE = 0.25  # of the other spelling's time; two that are both often read may be two people
@@ -18,7 +19,8 @@ def best_spellings(shown: Sequence[tuple[str, Span]], heights: Mapping[str, floa
     spans: dict[str, list[Span]] = defaultdict(list)
     for name, span in shown:
         spans[name].append(span)
-    seconds = Counter({name: sum(span.duration for span in own) for name, own in spans.items()})
+    seconds = Counter({name: seconds_in(own) for name, own in spans.items()})
+    index = {name: SpanIndex(own) for name, own in spans.items()}
 
     def stands_for(name: str, other: str) -> bool:
         plain, other_plain = letters_of(name), letters_of(other)
@@ -26,7 +28,7 @@ def best_spellings(shown: Sequence[tuple[str, Span]], heights: Mapping[str, floa
         is_doubtful = seconds[name] < RARE * seconds[other] or heights.get(name, 0) < SMALLER * heights.get(other, 0)
         is_slip = is_doubtful and fuzz.ratio(plain, other_plain) >= SAME_NAME
         is_alike = plain == other_plain or is_cut or (is_slip and _digits(name) == _digits(other))
-        return is_alike and not any(a.overlap(b) > TOGETHER_S for a in spans[name] for b in spans[other])
+        return is_alike and not any(a.overlap(b) > TOGETHER_S for a in spans[name] for b in index[other].overlapping(a))
 
     best: dict[str, str] = {}
     for name in sorted(

@@ -13,7 +13,6 @@ import numpy as np
 from meetsum.engines.device import cores
 from meetsum.engines.faces import Faces
 from meetsum.engines.reading import Reader
-from meetsum.meeting import Span
 from meetsum.sight import STEP_S, FaceTrack, Highlight, Layout, Scene, Sight
 from meetsum.text import clock
 from meetsum.vision.activity import events, local_change, with_events
@@ -140,7 +139,7 @@ def _scenes(layouts: Sequence[Layout | None]) -> Iterator[Scene]:
 def _respelt(
     faces: list[FaceTrack], highlights: list[Highlight], heights: dict[str, float]
 ) -> tuple[list[FaceTrack], list[Highlight]]:
-    shown = [(face.person, Span(face.steps.start * STEP_S, face.steps.stop * STEP_S)) for face in faces if face.named]
+    shown = [(face.person, face.span) for face in faces if face.named]
     best = best_spellings([*shown, *((one.speaker, one) for one in highlights if one.named)], heights)
     return (
         [replace(face, person=best.get(face.person, face.person)) for face in faces],
