@@ -20,10 +20,10 @@ from meetsum.sight import STEP_S, Sight
 from meetsum.vision import watch
 from meetsum.vision.highlight import highlights
 from meetsum.vision.pose import eye_turn
-from meetsum.vision.search import windows
+from meetsum.vision.running import workers
 from meetsum.vision.shot import Shot
 from meetsum.vision.tracking import Tracker
-from meetsum.vision.watch import workers
+from meetsum.vision.windows import windows
 
 TICK_S = 0.05
 RUNS = 3

@@ -1,6 +1,6 @@
 """Who looks at whom, and what that says of each turn."""
 
 from meetsum.focus.targets import looks_of
-from meetsum.focus.turns import attention, focus_vectors, with_addressees
+from meetsum.focus.turns import attention, with_addressees
 
-__all__ = ["attention", "focus_vectors", "looks_of", "with_addressees"]
+__all__ = ["attention", "looks_of", "with_addressees"]

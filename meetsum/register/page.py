@@ -11,7 +11,7 @@ from meetsum.register.archive import Archive
 from meetsum.register.entry import ActionLine, DecisionLine, Line
 from meetsum.register.mentions import HORIZON
 from meetsum.render.offline import offline_page
-from meetsum.render.outline import length_in_words
+from meetsum.render.outline import date_in_words, length_in_words
 
 
 def to_html(archive: Archive, failures: Sequence[tuple[str, str]]) -> str:
@@ -21,7 +21,7 @@ def to_html(archive: Archive, failures: Sequence[tuple[str, str]]) -> str:
         "index.html",
         styles=("index.css",),
         scripts=("index-lines.js", "fold.js", "index-series.js", "index.js"),
-        period=list(dict.fromkeys(f"{date.day} {date:%B %Y}" for date in dates[:1] + dates[-1:])),
+        period=list(dict.fromkeys(map(date_in_words, dates[:1] + dates[-1:]))),
         length=length_in_words(seconds) if seconds else "",
         failures=sorted((one_line(source), one_line(cause)) for source, cause in failures),
         horizon=HORIZON,

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from meetsum.register.archive import Archive
-from meetsum.render.actions import spreadsheet, spreadsheet_time
+from meetsum.render.spreadsheets import spreadsheet, spreadsheet_time
 
 _UNNAMED = "?"  # in place of an owner's key
 

@@ -1,18 +1,15 @@
 """The actions alone: as a spreadsheet, and as to-dos for a calendar."""
 
-import csv
 import datetime
-import io
 import uuid
 from collections import Counter
-from collections.abc import Iterable
 
 from meetsum.characters import one_line
 from meetsum.minutes import Minutes
 from meetsum.render.outline import line_of, sources_of
+from meetsum.render.spreadsheets import spreadsheet, spreadsheet_time
 
 _UIDS = uuid.UUID("6f1d0c52-8a3e-4b7c-9d41-2e5b7a90c3f8")
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def to_csv(minutes: Minutes) -> str:
@@ -24,19 +21,6 @@ def to_csv(minutes: Minutes) -> str:
         cells = (action.owner, action.text, action.due_date, action.due, time, minutes.title, minutes.date)
         rows.append([*(str(cell or "") for cell in cells), "; ".join(notes)])
     return spreadsheet(rows)
-
-
-def spreadsheet_time(time: str) -> str:
-    return f"0:{time:0>5}" if time.count(":") == 1 else time  # a spreadsheet takes 1:05 for hours and minutes
-
-
-def spreadsheet(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
-    """Write CSV in which no cell is a formula, with the byte order mark that makes Excel read UTF-8."""
-    text = io.StringIO()
-    # Every cell is quoted, or a spreadsheet that also splits at ";" would find a formula inside one.
-    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL)
-    writer.writerows(["'" * cell.startswith(_FORMULA_STARTS) + cell for cell in map(one_line, row)] for row in rows)
-    return "\ufeff" + text.getvalue()
 
 
 def to_ics(minutes: Minutes) -> bytes:

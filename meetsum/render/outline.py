@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import quote
 
-from meetsum.characters import one_line as one_line
 from meetsum.meeting import ChatMessage, Turn
 from meetsum.minutes import Action, Decision, Item, Minutes, Status, Topic
 from meetsum.text import clock
@@ -157,7 +156,7 @@ def says_status(text: str, status: Status) -> bool:
 
 def _due(action: Action) -> str:
     if action.due and action.due_date:
-        return f"{action.due} ({action.due_date.day} {action.due_date:%B %Y})"
+        return f"{action.due} ({date_in_words(action.due_date)})"
     return _day(action.due_date) if action.due_date else action.due or ""
 
 
@@ -166,7 +165,11 @@ def _remark(topic: Topic, timed: bool) -> str:
 
 
 def _day(date: datetime.date) -> str:
-    return f"{date:%A} {date.day} {date:%B %Y}"
+    return f"{date:%A} {date_in_words(date)}"
+
+
+def date_in_words(date: datetime.date) -> str:
+    return f"{date.day} {date:%B %Y}"
 
 
 def length_in_words(seconds: float) -> str:

@@ -11,10 +11,11 @@ from typing import Any
 import regex
 import typst
 
+from meetsum.characters import one_line
 from meetsum.errors import OutputError
 from meetsum.minutes import Minutes
 from meetsum.render import printed
-from meetsum.render.outline import Line, Picture, Section, one_line, outline_of, pictures_of
+from meetsum.render.outline import Line, Picture, Section, outline_of, pictures_of
 
 _NO_GLYPH = regex.compile(r'the text `"(.+?)"` could not be displayed')
 _ESCAPE = regex.compile(r"\\u\{([0-9a-f]+)\}")  # of a character that cannot be seen

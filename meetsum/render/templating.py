@@ -13,7 +13,7 @@ from meetsum.errors import InputError, SettingsError
 from meetsum.meeting import Participant, Turn
 from meetsum.minutes import Action, Decision, Item, Minutes, Topic
 from meetsum.render import markdown
-from meetsum.render.actions import spreadsheet
+from meetsum.render.spreadsheets import spreadsheet
 from meetsum.render.variables import variables_of
 from meetsum.text import read_text
 

@@ -1,11 +1,10 @@
 """The shapes of the page's timeline. Places run from 0 to 100, across the meeting and down a lane."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from meetsum.meeting import Span, Turn, merge_spans
+from meetsum.meeting import Span, Turn, merge_spans, participants_of
 from meetsum.minutes import Minutes
 from meetsum.render.ranking import measured, parts_of
 from meetsum.text import clock
@@ -38,10 +37,7 @@ class Timeline:
 
 def voices_of(minutes: Minutes) -> dict[str, int]:
     """Number those who talk most, who each get a colour and a lane."""
-    talk_time: dict[str, float] = defaultdict(float)
-    for turn in minutes.turns:
-        if turn.speaker is not None:
-            talk_time[turn.speaker] += turn.duration
+    talk_time = {person.name: person.talk_time for person in participants_of(minutes.turns)}
     most = set(sorted(talk_time, key=lambda name: -talk_time[name])[:VOICES])
     return {name: number for number, name in enumerate(name for name in talk_time if name in most)}
 

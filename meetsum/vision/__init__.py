@@ -2,6 +2,7 @@
 
 from meetsum.vision.cameras import with_cameras
 from meetsum.vision.frames import COVER, key_frame
-from meetsum.vision.watch import PictureError, watch
+from meetsum.vision.running import PictureError
+from meetsum.vision.watch import watch
 
 __all__ = ["COVER", "PictureError", "key_frame", "watch", "with_cameras"]

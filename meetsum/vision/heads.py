@@ -8,8 +8,9 @@ import numpy as np
 
 from meetsum.box import Box
 from meetsum.engines.faces import Detector, Faces, Square
-from meetsum.vision.search import windows
-from meetsum.vision.tracking import Map, is_same_place
+from meetsum.vision.running import Map
+from meetsum.vision.tracking import is_same_place
+from meetsum.vision.windows import windows
 
 HEAD = Box(-0.2, -0.4, 1.2, 1.22)  # of the detector's square, which runs from brows to chin
 WINDOW_PX = (144, 288)  # the smallest, by the picture's size; in the larger a face of 20 is still found

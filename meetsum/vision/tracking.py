@@ -1,19 +1,17 @@
 """Follow faces from step to step with the mesh. The detector runs only to find one, or to find it again."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import hypot, inf, nan
-from typing import Any
 
 import cv2
 import numpy as np
 
 from meetsum.engines.faces import Faces, Square, square_around
 from meetsum.vision.pose import eye_turn, mouth_opening
+from meetsum.vision.running import Map
 from meetsum.vision.shot import Shot
-
-Map = Callable[..., Iterable[Any]]
 
 MIN_DETECTION, MIN_CLOSE_DETECTION = 0.4, 0.6
 MIN_NEW, MIN_KNOWN = 0.95, 0.5  # the mesh's belief that it is a face

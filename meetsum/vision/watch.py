@@ -1,21 +1,17 @@
 """One pass over a video's pictures."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from meetsum.engines.device import cores
 from meetsum.engines.faces import Faces
 from meetsum.engines.reading import Reader
 from meetsum.sight import STEP_S, FaceTrack, Highlight, Layout, Scene, Sight
-from meetsum.text import clock
 from meetsum.vision.activity import events, local_change, with_events
+from meetsum.vision.running import looking_at, workers
 from meetsum.vision.screens import Screens
 from meetsum.vision.search import Search
 from meetsum.vision.seats import Seat, Seats
@@ -23,16 +19,11 @@ from meetsum.vision.shot import Shot, changes
 from meetsum.vision.slides import distinct_slides
 from meetsum.vision.spellings import best_spellings
 from meetsum.vision.spotlight import Spotlight
-from meetsum.vision.tracking import Map, Tracker
+from meetsum.vision.tracking import Tracker
 
 CUT = 0.12  # of the picture, changed in one step
 TOO_DARK = 40  # grey levels that no part of any picture passes
-MAX_WORKERS = 4
 NO_FACE = "No upright face was found in the video, so lips and focus of attention were not used."
-
-
-class PictureError(Exception):
-    """OpenCV refuses a picture, as it does one of an extreme shape."""
 
 
 def watch(pictures: Iterable[tuple[int, np.ndarray]], models: Path | None, is_close_up: bool = False) -> Sight:
@@ -43,26 +34,6 @@ def watch(pictures: Iterable[tuple[int, np.ndarray]], models: Path | None, is_cl
             with looking_at(step * STEP_S):
                 watcher.look(Shot(step, picture))
     return watcher.sight()
-
-
-@contextmanager
-def looking_at(time: float) -> Iterator[None]:
-    try:
-        yield
-    except (cv2.error, ValueError) as error:
-        raise PictureError(f"its picture at {clock(time)} cannot be worked with.") from error
-
-
-@contextmanager
-def workers() -> Iterator[Map]:
-    """The networks are too small to share out, so each face or window gets a thread of its own instead."""
-    before = cv2.getNumThreads()
-    cv2.setNumThreads(1)
-    try:
-        with ThreadPoolExecutor(min(cores(), MAX_WORKERS)) as pool:
-            yield pool.map
-    finally:
-        cv2.setNumThreads(before)
 
 
 class _Watcher:

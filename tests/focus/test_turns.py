@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from meetsum.focus import attention, focus_vectors, with_addressees
+from meetsum.focus import attention, with_addressees
+from meetsum.focus.turns import focus_vectors
 from meetsum.meeting import Meeting, Turn
 from meetsum.sight import SCREEN, TABLE, Look
 from meetsum.writing.finish import finish

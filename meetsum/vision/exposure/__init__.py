@@ -2,6 +2,6 @@
 
 from meetsum.vision.exposure.leaks import LeakFinder
 from meetsum.vision.exposure.lookout import Lookout
-from meetsum.vision.exposure.sighting import Exposure, ScreenRules, Sighting
+from meetsum.vision.exposure.sighting import ScreenRules
 
-__all__ = ["Exposure", "LeakFinder", "Lookout", "ScreenRules", "Sighting"]
+__all__ = ["LeakFinder", "Lookout", "ScreenRules"]

@@ -16,9 +16,9 @@ from meetsum.vision.exposure.lettering import Lettering
 from meetsum.vision.exposure.motion import moments
 from meetsum.vision.exposure.sighting import Exposure, ScreenRules, Sighting
 from meetsum.vision.exposure.watchlist import Watchlist
-from meetsum.vision.search import windows
+from meetsum.vision.running import workers
 from meetsum.vision.tracking import Tracker
-from meetsum.vision.watch import workers
+from meetsum.vision.windows import windows
 
 WINDOW_PX, SCALE_RATIO, OVERLAP = 144, 2.5, 0.25
 ZOOM = 0.85

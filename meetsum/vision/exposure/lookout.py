@@ -15,8 +15,8 @@ from meetsum.vision.exposure.motion import Moment, Motion, moments
 from meetsum.vision.exposure.panes import LARGE, Pane, panes_in
 from meetsum.vision.exposure.sighting import Exposure, ScreenRules, Sighting
 from meetsum.vision.heads import HeadFinder
+from meetsum.vision.running import looking_at, workers
 from meetsum.vision.tags import name_in
-from meetsum.vision.watch import looking_at, workers
 
 AVATAR = Box(0.3, 0.15, 0.7, 0.85)  # of a tile that fills the picture
 FADED_S = 10.0  # for which a tag's place stays covered, for it may only be fading into what moves behind it

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-import cv2
 import numpy as np
 
 from meetsum.box import Box
 from meetsum.engines.faces import Square
 from meetsum.vision.exposure.motion import CELL_PX, Motion
+from meetsum.vision.windows import edges_in, sums_within
 
 SMALLEST_FACE = 1 / 14  # of a window's side
 MIN_RANGE = 12  # grey levels; a flatter window holds no face
@@ -16,9 +16,7 @@ MIN_RANGE = 12  # grey levels; a flatter window holds no face
 class Watchlist:
     def __init__(self, motion: Motion, windows: Sequence[Square]) -> None:
         self._motion, self._windows = motion, windows
-        places = [motion.now.box(window).pixels(motion.changed) for window in windows]
-        edges = np.array([(rows.start, rows.stop, columns.start, columns.stop) for rows, columns in places])
-        self._edges = np.minimum(edges, np.repeat(motion.shape, 2)).T
+        self._edges = edges_in(motion.changed, windows, motion.now)
         self._least = np.array([max(2, (SMALLEST_FACE * window.side / CELL_PX) ** 2 / 2) for window in windows])
         self._waiting_since = np.full(len(windows), np.inf)
         self._changes = np.zeros(len(windows))
@@ -37,5 +35,4 @@ class Watchlist:
         return [window for window in chosen if np.ptp(now.grey[now.box(window).pixels(now.grey)]) > MIN_RANGE]
 
     def _counts(self, cells: np.ndarray) -> np.ndarray:
-        sums, (top, bottom, left, right) = cv2.integral(cells.view(np.uint8)), self._edges
-        return sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]
+        return sums_within(cells.view(np.uint8), self._edges)
