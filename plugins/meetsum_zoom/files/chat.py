@@ -9,7 +9,14 @@ from pathlib import Path
 
 from meetsum.plugin import ChatMessage, Part, date_in_name, text_lines
 from meetsum_zoom.files.clock import nearest, past_midnight, seconds_of
-from meetsum_zoom.files.headers import hints_at_private, holds_header, is_cloud_header, split_header, stamp_of
+from meetsum_zoom.files.headers import (
+    hints_at_private,
+    holds_header,
+    is_cloud_header,
+    split_headers,
+    stamp_of,
+    words_after_header,
+)
 from meetsum_zoom.files.names import started_at
 from meetsum_zoom.files.quotes import Quotable, has_emoji, own_words
 
@@ -52,7 +59,10 @@ def read_chat(text: str, path: Path) -> Part:
     messages = tuple(
         ChatMessage("", entry.sender, time, words)
         for entry, words, time in zip(
-            shown, _public_words(entries), times if is_cloud else past_midnight(times, started_at(path)), strict=True
+            shown,
+            _public_words(entries, is_cloud),
+            times if is_cloud else past_midnight(times, started_at(path)),
+            strict=True,
         )
         if words and not (_NOTICE.match(words) or _NOTE_TAKER.search(entry.sender or ""))
     )
@@ -65,23 +75,31 @@ def read_chat(text: str, path: Path) -> Part:
     )
 
 
-def _public_words(entries: list[_Entry]) -> Iterator[str]:
+def _public_words(entries: list[_Entry], is_cloud: bool) -> Iterator[str]:
     public, private = Quotable(), Quotable()  # so far: nobody can quote a later message
+    may_be_pasted = False
     for entry in entries:
+        text = entry.text
         if entry.sender:
-            yield own_words(entry.text, public, private)
-        (public if entry.sender else private).add(entry.text)
+            first, _, rest = (words := own_words(text, public, private)).partition("\n")
+            # If this header was pasted into a private message, the lines below it are private.
+            is_unsure = may_be_pasted and not entry.has_indented_words and any(map(str.strip, entry.lines[1:]))
+            yield f"{first} […]" if is_unsure and rest else words
+        elif entry.time is not None and not entry.has_indented_words and not is_cloud:
+            may_be_pasted = True  # nothing marks where such a message ends
+        (public if entry.sender else private).add(text)
 
 
 def _entries(lines: list[str], stamps: dict[int, re.Match[str]], is_cloud: bool) -> list[_Entry]:
     entries = [_Entry(None, None, [])]
     margin = _indent(lines[min(stamps, default=0)])  # of the headers
     times = deque(map(seconds_of, stamps.values()))
+    headers = iter(split_headers([stamp["rest"] for stamp in stamps.values()], is_cloud))
     for place, line in enumerate(lines):
         entry, is_inside = entries[-1], _indent(line) > margin
         if place in stamps:
             rest, time = stamps[place]["rest"], times.popleft()
-            sender, words = split_header(rest, is_cloud)
+            sender, words = next(headers)
             if entry.sender and entry.is_indented and is_inside:
                 goes_on = bool(sender) or not holds_header(line)
             elif entry.sender:
@@ -93,7 +111,7 @@ def _entries(lines: list[str], stamps: dict[int, re.Match[str]], is_cloud: bool)
                 entries.append(_Entry(sender, time, [words], is_indented=not is_cloud and not words.strip()))
                 continue
         elif entry.sender and line.strip() and _ends_public(entry, line, is_inside, is_cloud):
-            entries.append(_Entry(None, entry.time, [split_header(line, False)[1]], entry.is_indented))
+            entries.append(_Entry(None, entry.time, [words_after_header(line)], entry.is_indented))
             continue
         entry.lines.append(line)
     return entries

@@ -1,6 +1,7 @@
 """The line that opens a chat message. A message is public only if this line proves it."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from meetsum.plugin import text_lines
@@ -72,21 +73,42 @@ def holds_header(line: str) -> bool:
     return bool(_RUN_IN.search(line))
 
 
-def split_header(rest: str, is_cloud: bool) -> tuple[str | None, str]:
-    """Of what follows the stamp, return the sender, or None unless the message is surely public, and its words."""
+def split_headers(rests: Sequence[str], is_cloud: bool) -> list[tuple[str | None, str]]:
+    """Of what follows each stamp, return the sender, or None unless the message is surely public, and its words."""
+    headers = [_split(rest, is_cloud) for rest in rests]
+    people = {_bare(name) for head, sender, _ in headers for name in ([sender] if sender else _parties(head))}
+
+    def is_pair(sender: str) -> bool:
+        """Without its "to", a private header reads as one long name. The cloud keeps no private messages."""
+        words = _bare(sender)
+        opens = any(words[:cut] in people for cut in range(1, len(words)))
+        closes = any(words[cut:] in people for cut in range(1, len(words)))
+        return opens and closes if is_cloud else opens or closes
+
+    return [
+        (None if sender and not _to_everyone(head) and is_pair(sender) else sender, words)
+        for head, sender, words in headers
+    ]
+
+
+def words_after_header(line: str) -> str:
+    return _split(line, is_cloud=False)[2]
+
+
+def _split(rest: str, is_cloud: bool) -> tuple[str, str | None, str]:
     if is_cloud and (cloud := _CLOUD.match(rest)):
         head, words = _tidy(cloud["head"]), rest[cloud.end() :]
         sender = _to_everyone(head) if _ADDRESSED.match(head) or _has_recipient(head, "to") else head
     else:
         colon = re.search("[:：]", rest[:MAX_HEADER])
         if not colon:
-            return None, rest
+            return "", None, rest
         if not _ADDRESSED.match(_tidy(rest[: colon.start()])):
             colon = _SEPARATOR.search(rest[:MAX_HEADER]) or colon  # a name may hold a colon
         head, words = _tidy(rest[: colon.start()]), rest[colon.end() :]
         is_oldest = rest[: colon.end()].rstrip()[-2:-1].isspace()
         sender = _to_everyone(head) or (_unaddressed(head) if is_oldest else None)
-    return (None if _MARKED.search(head) or hints_at_private(words) else sender), words
+    return head, (None if _MARKED.search(head) or hints_at_private(words) else sender), words
 
 
 def is_chat(text: str) -> bool:
@@ -114,8 +136,21 @@ def is_chat(text: str) -> bool:
 
 
 def _to_everyone(head: str) -> str | None:
-    sender = next((match[1] for pattern in _TO_EVERYONE if (match := pattern.fullmatch(head))), None)
-    return None if re.search(rf"(?i) (?:{_TO}) .*[:：]", sender or "") else sender  # "A to B: tell it to Everyone:"
+    for pattern, (_, to, _) in zip(_TO_EVERYONE, _LANGUAGES, strict=True):
+        if match := pattern.fullmatch(head):
+            # "A to B to Everyone" may have gone to "B to Everyone"; and "A to B: tell it to Everyone:" did go to B.
+            return None if re.search(rf"(?i) (?:{to}) | (?:{_TO}) .*[:：]", match[1]) else match[1]
+    return None
+
+
+def _parties(head: str) -> list[str]:
+    opening, _, names = head.partition(" ")
+    to = next((to for a, to, _ in _LANGUAGES if re.fullmatch(a, opening, re.IGNORECASE)), None)
+    return re.split(rf"(?i) (?:{to}) ", names) if to else []
+
+
+def _bare(name: str) -> tuple[str, ...]:
+    return tuple(_ASIDE.sub(" ", name).casefold().split())
 
 
 def _unaddressed(head: str) -> str | None:

@@ -158,6 +158,11 @@ def test_a_timeline_gives_who_spoke_when(saved):
     assert part.speech == (Speech(1.5, 4, "A"), Speech(3, 6, "B")) and "transcript" in part.alone
 
 
+def test_half_a_letter_in_a_timeline_is_dropped(saved):
+    part = read(saved("a.json", '{"timeline": [{"ts": "00:00:01", "users": [{"username": "Ana \\ud83d"}]}]}'))
+    assert part.speech == (Speech(1, 6, "Ana"),)
+
+
 @reuses_folder
 @given(st.integers(0, 86399), st.lists(st.tuples(st.integers(0, 3000), st.sampled_from(["Ana", "b c"])), min_size=1))
 def test_saved_captions_keep_every_speaker_and_gap(saved, time, steps):

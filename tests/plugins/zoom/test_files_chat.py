@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -48,10 +50,10 @@ def test_only_messages_to_everyone_are_read(chat, layout, to):
         layout,
         ("Ana (Sales)", "Everyone", "See: https://example.com\nand this"),
         ("Ana", to, f"tell it to Everyone:\n{SECRET}\n\nBen: {SECRET}"),
-        ("Team: Ben", "Everyone", "Thanks"),
+        ("Team: Cy", "Everyone", "Thanks"),
     )
     part = chat(text)
-    assert said(part) == [("Ana (Sales)", "See: https://example.com\nand this"), ("Team: Ben", "Thanks")]
+    assert said(part) == [("Ana (Sales)", "See: https://example.com\nand this"), ("Team: Cy", "Thanks")]
     assert [message.start for message in part.chat] == [36000, 36120]
     assert part.is_time_of_day and "transcript" in part.alone and not part.notes
 
@@ -177,8 +179,33 @@ def test_public_messages_a_second_out_of_order_are_kept(chat):
     assert said(chat(text)) == [("B", "one"), ("C", "two")]
 
 
-def test_a_sender_with_to_in_their_name_can_write_to_everyone(chat):
-    assert said(chat(written("indented", ("Door to Door", "Everyone", "Hi")))) == [("Door to Door", "Hi")]
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("to", ["Ben to Everyone", "Ben To Everyone"])
+def test_a_recipient_whose_name_ends_in_to_everyone_is_one_person(chat, layout, to):
+    text = written(layout, ("Ana", to, SECRET), ("Minh To", "Everyone", "Hi"))
+    assert said(chat(text)) == [("Minh To", "Hi")]
+
+
+@pytest.mark.parametrize("layout", ["oldest", "one line"])
+def test_private_words_below_a_pasted_header_that_fits_in_time_are_not_read(chat, layout):
+    pasted = f"look\n10:00:20 From Cy to Everyone : one\n10:00:30 From Cy to Everyone : two\n{SECRET}"
+    part = chat(written(layout, ("Ana", "Ben (Privately)", pasted), ("Ben", "Everyone", "Hi\u2028all")))
+    assert said(part) == [("Cy", "one"), ("Cy", "two […]"), ("Ben", "Hi\nall")]
+
+
+@pytest.mark.parametrize("head", ["Ana Ruiz Ben", "Ana Ruiz Til Ben (yksityinen)", "Ben Ana Ruiz", "Ben Van Dora"])
+def test_a_header_that_lost_its_to_is_known_by_a_name_in_it(chat, head):
+    messages = [(head, "Everyone", SECRET), ("Ana Ruiz", "Everyone", "Hi"), ("Eve", "Dora (Privately)", SECRET)]
+    assert said(chat(written("oldest", *messages))) == [("Ana Ruiz", "Hi")]
+
+
+@pytest.mark.parametrize("name", ["renamed.txt", "meeting_saved_chat.txt"])
+@pytest.mark.parametrize("start", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("words", ["Ça va?", "はい 👍"])
+def test_a_bad_byte_spoils_one_letter_of_a_chat(tmp_path, name, start, words):
+    text = written("indented", ("Zoë", "Everyone", words), ("Zoë", "Ben", SECRET), ("Ben", "Everyone", "a ~ b"))
+    (tmp_path / name).write_bytes(start + text.encode().replace(b"~", b"\xff"))
+    assert said(read(tmp_path / name)) == [("Zoë", words), ("Ben", "a ÿ b")]
 
 
 def test_a_dated_chat_runs_past_midnight(chat):
@@ -209,7 +236,12 @@ private_to = st.sampled_from(["Ben (Privately)", "Ben(direct message)", "Ben", "
 )
 def test_public_messages_come_back_as_written(chat, layout, messages, line_end, encoding):
     part = chat(written(layout, *messages).replace("\n", line_end), encoding=encoding)
-    assert said(part) == [(sender, text) for sender, to, text in messages if to == "Everyone"]
+    expected, is_whole = [], True
+    for sender, to, text in messages:
+        if to == "Everyone":
+            expected.append((sender, text if is_whole else re.sub(r"(?s)\n.*", " […]", text)))
+        is_whole &= to == "Everyone" or layout in ("indented", "dated")
+    assert said(part) == expected
 
 
 @settings(reuses_folder, max_examples=400)
