@@ -3,7 +3,9 @@
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,9 @@ from pydantic_core import from_json as parse_json
 from meetsum.errors import InputError
 from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
+from meetsum.text import MAX_TIME_S
 
 FORMAT = 1
-MAX_TIME_S = 1000 * 3600
 
 _TIME_KEYS = {"start", "end", "duration", "talk_time", "time"}
 _MINUTES_KEYS = {field.name for field in fields(Minutes)} - {field.name for field in fields(Meeting)}
@@ -43,7 +45,7 @@ def from_json(text: str) -> Meeting | Minutes:
         [meeting] = _adapter(Minutes if _MINUTES_KEYS & record.keys() else Meeting).validate_python([record])
     except ValidationError as error:
         fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"][1:]))
+        place = " ".join(".".join(map(str, fault["loc"][1:])).split())
         raise InputError(f"{place}: {fault['msg']}. Correct it, or export the file again.") from error
     _check(meeting)
     return meeting
@@ -62,6 +64,7 @@ def schema(kind: type[Meeting]) -> dict[str, Any]:
     }
 
 
+@cache
 def _adapter(kind: type[Meeting]) -> TypeAdapter[list[Meeting]]:
     # pydantic takes settings for plain dataclasses only through a container.
     config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -93,6 +96,19 @@ def _check(meeting: Meeting) -> None:
     for name, start, end in [*spans, ("the meeting", 0.0, meeting.duration)]:
         if not 0 <= start <= end <= MAX_TIME_S:
             raise InputError(f"The times of {name} run from {start:g} to {end:g}. Give seconds from the start.")
+    if (furthest := max(map(abs, _other_times(meeting)), default=0)) > MAX_TIME_S:
+        raise InputError(f"It holds a time of {furthest:g}. Give seconds from the start.")
+
+
+def _other_times(meeting: Meeting) -> Iterator[float]:
+    spans = [*meeting.left_out, *(span for slide in meeting.slides for span in slide.shown)]
+    spans += [word for turn in meeting.turns for word in turn.words]
+    yield from (time for span in spans for time in (span.start, span.end))
+    yield from (slide.time for slide in meeting.slides)
+    yield from (event.time for event in meeting.events)
+    if isinstance(meeting, Minutes):
+        yield from (time for topic in meeting.topics for time in (topic.start, topic.end))
+        yield from (frame.time for frame in meeting.frames)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,19 @@ import os
 import re
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 from meetsum.errors import InputError, SettingsError
 
 MAX_TEXT_MB = 50
+MAX_BAD_BYTES = 8
+MAX_TIME_S = 1000 * 3600
 
 # The first that fits wins: left to rank encodings by itself, the detector misreads short files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_NO_LETTER = re.compile("[\x81\x8d\x8f\x90\x9d]")  # in Windows-1252
+# tomllib takes quadratic time over a long dotted key, and Python cannot print a huge number.
+_ABSURD_TOML = re.compile(r"""(?m)(?:^|[{,])[ \t\[]*+(?:[\w"' \t-]++\.){100}|\b0[xob]\w{1000}""")
 _TIME_OF_DAY = r"\d\d?:\d\d(?: ?[AaPp]\.?[Mm]\.?)?"
 _MARKERS = re.compile(
     r"^(?:\s*(?:(?:[-*•–·]|#+|\[[ xX]\]|\d+(?:\.\d+)+\.?|\(?(?:\d+|[A-Za-z]|[IVXivx]+)[.)]"
@@ -30,12 +36,32 @@ def read_text(path: Path) -> str:
             content = file.read(MAX_TEXT_MB * 2**20 + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
+    except ValueError as error:
+        raise InputError(f"{str(path)!r}: No file can have this name. Check the path.") from error
     if len(content) > MAX_TEXT_MB * 2**20:
         raise InputError(f"{path}: A text file may hold up to {MAX_TEXT_MB} MB. Split it.")
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    if not matches:
+    best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding))
+    if best.encoding.startswith("utf"):
+        return str(best).removeprefix("\ufeff")
+    from ftfy import fix_encoding
+
+    text = fix_encoding(str(best))  # UTF-8 with a bad byte comes here too
+    if len(_NO_LETTER.findall(text)) > MAX_BAD_BYTES:
         raise InputError(f"{path}: This is not readable text. Save it as UTF-8, then try again.")
-    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding))).removeprefix("\ufeff")
+    return text.removeprefix("\ufeff")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raise `ValueError` with the cause if it is not valid TOML."""
+    import tomllib
+
+    if _ABSURD_TOML.search(text := read_text(path)):
+        raise ValueError("A key or a number is too long")
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("Brackets are nested too deeply") from None
 
 
 def read_list(path: Path) -> list[str]:
@@ -69,6 +95,12 @@ def parse_time(text: str) -> float:
         raise SettingsError(f"{text!r} is not a time. Write it like 12:30, 1:02:03, 90s or 1h5m.")
     hours, minutes, seconds = (float(part or 0) for part in match.groups())
     return hours * 3600 + minutes * 60 + seconds
+
+
+def check_length(seconds: float) -> None:
+    """The caller adds the file's name."""
+    if seconds > MAX_TIME_S:
+        raise InputError(f"Its times run to {clock(seconds)}, past the limit of {clock(MAX_TIME_S)}. Correct them.")
 
 
 def clock(seconds: float) -> str:

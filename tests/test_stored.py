@@ -77,3 +77,12 @@ def test_faulty_files_are_refused_with_the_cause(text, cause):
 def test_published_schemas_are_current(name, kind):
     published = Path(__file__).parent.parent / "docs" / f"{name}.schema.json"
     assert json.loads(published.read_bytes()) == schema(kind), "run: python -m meetsum.stored docs"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"left_out": [{"start": 0, "end": 1e300}]}, {"topics": [{"title": "", "start": -1e300, "end": 1}]}],
+)
+def test_any_absurd_time_is_refused(change):
+    with pytest.raises(InputError, match=r"a time of 1e\+300"):
+        from_json(json.dumps(json.loads(to_json(MINUTES)) | change))

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.errors import InputError, SettingsError
-from meetsum.text import MAX_TEXT_MB, clock, parse_time, read_list, read_terms, read_text
+from meetsum.text import MAX_TEXT_MB, clock, parse_time, read_list, read_terms, read_text, read_toml
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -91,3 +91,25 @@ def test_a_missing_empty_or_binary_list_is_refused(tmp_path, content):
         (tmp_path / "terms.md").write_bytes(content)
     with pytest.raises(InputError, match=r"terms\.md"):
         read_terms(str(tmp_path / "terms.md"))
+
+
+@pytest.mark.parametrize("text", ["Zoë: “à la” 👍", "田中: はい。", "Ана: да"])
+def test_utf8_with_a_bad_byte_is_still_utf8(tmp_path, text):
+    (tmp_path / "a.txt").write_bytes(text.encode() + b" \xff " + text.encode())
+    assert read_text(tmp_path / "a.txt") == f"{text} ÿ {text}"
+
+
+def test_a_name_that_no_file_can_have_is_refused(tmp_path):
+    with pytest.raises(InputError, match="No file can have this name"):
+        read_text(tmp_path / "a\0b")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("a = " + "[" * 5000, "nested"), ("a." * 50_000 + "a = 1", "too long"), ("a = 0x" + "f" * 5000, "too long")],
+    ids=["brackets", "key", "number"],
+)
+def test_absurd_toml_is_refused(tmp_path, text, cause):
+    (tmp_path / "a.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match=cause):
+        read_toml(tmp_path / "a.toml")

@@ -6,24 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import FiniteFloat, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from meetsum.errors import InputError
 from meetsum.meeting import Span, Speech, Turn
-from meetsum.stored import MAX_TIME_S
-from meetsum.text import read_text
+from meetsum.text import MAX_TIME_S, read_text
 
 SETTLED = ("decisions", "actions")
 Keys = list[list[str]]  # a line matches if it holds one word of every group
+Seconds = Annotated[float, Field(ge=-MAX_TIME_S, le=MAX_TIME_S)]
 
 
 @dataclass(frozen=True)
 class TrueItem:
     text: str
     keys: Keys
-    at: FiniteFloat
+    at: Seconds
     owner: str | None = None
 
 
@@ -38,7 +38,7 @@ class Trap:
 
 @dataclass(frozen=True)
 class TrueTopic:
-    start: FiniteFloat
+    start: Seconds
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Truth:
 
 @dataclass(frozen=True)
 class Utterance:
-    start: FiniteFloat
-    end: FiniteFloat
+    start: Seconds
+    end: Seconds
 
 
 @dataclass(frozen=True)
@@ -95,10 +95,9 @@ def read_annotation(path: Path) -> Truth | Corpus:
         annotation: Truth | Corpus = TypeAdapter(kind).validate_json(read_text(path))
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(
-            f"{path}: {'.'.join(map(str, fault['loc'])) or 'the file'}: {fault['msg']}. "
-            "Give a *.truth.json, or a corpus meeting with timed utterances."
-        ) from error
+        place = " ".join(".".join(map(str, fault["loc"])).split()) or "the file"
+        advice = "Give a *.truth.json, or a corpus meeting with timed utterances."
+        raise InputError(f"{path}: {place}: {fault['msg']}. {advice}") from error
     if isinstance(annotation, Corpus):
         named = [topic.first for topic in annotation.topics] + [n for link in annotation.links for n in link.utterances]
         if not all(0 <= number < len(annotation.utterances) for number in named):

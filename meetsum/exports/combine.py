@@ -13,6 +13,7 @@ from rapidfuzz import fuzz
 from meetsum.errors import InputError
 from meetsum.meeting import DAY_S, ChatMessage, Speech, Turn
 from meetsum.parts import Part
+from meetsum.text import check_length
 
 EARLY_S = 6 * 3600  # chat may be older than the recording
 SAME_LENGTH_S = 5.0
@@ -41,7 +42,7 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
     _check_one_meeting(source, found)
     worded = _transcripts(source, found, files)
     notes = [note for part in parts if part in worded or not part.turns for note in part.notes]
-    tracks = {part.recording: part.speaker for part in parts if part.recording and part.speaker}
+    tracks = {part.recording: _storable(part.speaker) for part in parts if part.recording and part.speaker}
     best_of_each = {part.piece: part.recording for part in reversed(parts) if part.recording and not part.speaker}
     pieces = [path for _, path in sorted(best_of_each.items())] if len(best_of_each) > 1 else []
     stretches = None if pieces else _stretches(parts, length_of)
@@ -62,25 +63,31 @@ def combine(source: Path, found: Mapping[Path, Part], length_of: Callable[[Path]
         reasons = (f"{path}: {found[path].alone}" for path in faults)
         raise InputError(next(reasons, f"{source}: it holds no transcript or recording. Give the meeting's download."))
     origin = _origin(parts, worded)
-    spoken = [
-        replace(turn, start=_elapsed(turn.start, part, origin), end=_elapsed(turn.end, part, origin))
-        for part in worded
-        for turn in part.turns
-    ]
+    spoken = [_on_clock(turn, part, origin) for part in worded for turn in part.turns]
     turns = [replace(turn, id=f"t{n}") for n, turn in enumerate(sorted(spoken, key=lambda turn: turn.start), 1)]
+    chat, speech = _chat(parts, origin), next((part.speech for part in parts if part.speech), ())
+    try:
+        check_length(max([0, *(span.end for span in (*turns, *speech)), *(message.start for message in chat)]))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
     return Export(
-        title=next((part.title for part in parts if part.title), None),
+        title=next((_storable(part.title) for part in parts if part.title), None),
         date=next((part.date for part in parts if part.date), None),
         turns=tuple(turns),
         timed=all(part.timed for part in worded),
-        chat=_chat(parts, origin),
+        chat=chat,
         attendees=tuple(dict.fromkeys(name for part in parts for name in part.attendees)),
-        speech=next((part.speech for part in parts if part.speech), ()),
+        speech=speech,
         recordings=tuple(recordings),
         pieces=tuple(pieces),
         tracks=tracks,
-        notes=tuple(dict.fromkeys(notes)),
+        notes=tuple(dict.fromkeys(map(_storable, notes))),
     )
+
+
+def _storable(text: str) -> str:
+    """What comes from a file's name may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()
 
 
 def _several(source: Path, one: Path, other: Path) -> InputError:
@@ -142,8 +149,15 @@ def _origin(parts: Sequence[Part], worded: Sequence[Part]) -> float:
     return next(stated, next(first_words, next(first_chat, 0.0)))
 
 
-def _elapsed(time: float, part: Part, origin: float) -> float:
-    return max(0.0, round((time - origin + EARLY_S) % DAY_S - EARLY_S if part.is_time_of_day else time, 3))
+def _elapsed(time: float, part: Part, origin: float, later_s: float = 0.0) -> float:
+    since = (time - origin + EARLY_S) % DAY_S - EARLY_S if part.is_time_of_day else time
+    return max(0.0, round(since + later_s, 3))
+
+
+def _on_clock(turn: Turn, part: Part, origin: float) -> Turn:
+    """The end goes by the start, so that the two never fall on different days."""
+    start, end = (_elapsed(turn.start, part, origin, later_s) for later_s in (0.0, turn.duration))
+    return replace(turn, start=start, end=end)
 
 
 def _chat(parts: Sequence[Part], origin: float) -> tuple[ChatMessage, ...]:

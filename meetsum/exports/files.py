@@ -21,6 +21,8 @@ OUR_OUTPUT = re.compile(
     r"(?:minutes|actions)(?:-frame-\d+|-as-[\w-]+)?(?:\.edited[-\d]*)?\.\w+|transcript\.(?:json|vtt)"
 )
 OUR_MARK, OUR_EDITS = ".meetsum-digests", "edits.json"
+_SET_ASIDE = re.compile(r".+\.edited(?:-\d+)?\.\w+")
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _SYSTEM_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "#recycle", "lost+found")
 _HIDDEN = re.compile(r"~\$|\.(?!NET\b)")  # .NET is a word
 
@@ -39,6 +41,11 @@ def is_hidden(name: str) -> bool:
     return bool(_HIDDEN.match(name)) or name in _SYSTEM_FOLDERS
 
 
+def is_our_output(name: str, is_listed: bool) -> bool:
+    """Say whether meetsum wrote a file that lies beside `OUR_MARK`. `is_listed`: the mark names it."""
+    return is_listed or name == OUR_EDITS or bool(_SET_ASIDE.fullmatch(name))
+
+
 @contextmanager
 def files_of(source: Path | Bundle) -> Iterator[tuple[Path | None, list[Path]]]:
     """Yield the folder that holds the files, or None for a file on its own, and the files."""
@@ -48,7 +55,7 @@ def files_of(source: Path | Bundle) -> Iterator[tuple[Path | None, list[Path]]]:
         yield source, _listed(source, source)
     elif _is_archive(source):
         with tempfile.TemporaryDirectory(prefix="meetsum-") as scratch:
-            folder = Path(scratch, source.stem)  # its name may hold the title and the date
+            folder = Path(scratch, source.stem.rstrip(". ") or "meeting")  # its name may hold the title and the date
             _unpack(source, folder)
             try:
                 yield folder, _listed(folder, source)
@@ -72,15 +79,15 @@ def _walk(folder: Path, depth: int) -> Iterator[tuple[Path, bool]]:
     """Pass over our minutes. Mark our skims and redacted copies, which are the meeting only if nothing else is."""
     has_output = (folder / OUR_MARK).exists()
     listing = (folder / OUR_MARK).read_text(encoding="utf-8", errors="replace") if has_output else ""
-    ours = {line.partition("  ")[2] for line in listing.splitlines()}
+    listed = {line.partition("  ")[2] for line in listing.splitlines()}
     for path in sorted(folder.iterdir()):
-        is_ours = has_output and OUR_OUTPUT.fullmatch(path.name) and (path.name in ours or ".edited" in path.name)
-        if is_ours or (has_output and path.name == OUR_EDITS) or is_hidden(path.name):
+        is_ours = has_output and is_our_output(path.name, path.name in listed)
+        if is_hidden(path.name) or (is_ours and (OUR_OUTPUT.fullmatch(path.name) or path.name == OUR_EDITS)):
             continue
         if path.is_dir() and not path.is_symlink() and depth < MAX_DEPTH:
             yield from _walk(path, depth + 1)
         elif path.is_file():
-            yield path, path.name in ours
+            yield path, is_ours
 
 
 def _is_archive(path: Path) -> bool:
@@ -91,7 +98,7 @@ def _is_archive(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return not {"[Content_Types].xml", "word/document.xml"} & set(archive.namelist())
-    except zipfile.BadZipFile as error:
+    except _ZIP_FAULTS as error:
         if path.suffix.lower() != ".zip":
             return False
         raise InputError(f"{path}: this zip is damaged or cut short. Download it again.") from error
@@ -108,6 +115,9 @@ def _unpack(source: Path, folder: Path) -> None:
                 )
             if member.flag_bits & 1:
                 raise InputError(f"{source}: this zip has a password. Unpack it first, and give the folder.")
+            # The other methods unpack a block whole, however little the member claims to hold.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise InputError(f"{source}: this zip is packed in a rare way. Unpack it first, and give the folder.")
         size = sum(member.file_size for member in members)  # zipfile gives no more of a member than this claims
         limit = min(MAX_UNPACKED_GB * 2**30, max(FREE_MB * 2**20, MAX_RATIO * source.stat().st_size))
         if len(members) > MAX_FILES or size > limit:
@@ -119,6 +129,15 @@ def _unpack(source: Path, folder: Path) -> None:
             raise InputError(f"{source}: {tempfile.gettempdir()} has no room to unpack it. Free some disk space.")
         folder.mkdir()
         try:
-            archive.extractall(folder)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError) as error:
+            archive.extractall(folder, _within_reach(members))
+        except _ZIP_FAULTS as error:
             raise InputError(f"{source}: it cannot be unpacked ({error}). Download it again.") from error
+
+
+def _within_reach(members: list[zipfile.ZipInfo]) -> Iterator[zipfile.ZipInfo]:
+    """Yield the files that would be listed, under names that fit on a line. Windows may write "\\" for "/"."""
+    for member in members:
+        parts = PureWindowsPath(" ".join(member.filename.splitlines())).parts
+        if 0 < len(parts) <= MAX_DEPTH + 1 and not member.filename.endswith(("/", "\\")):
+            member.filename = "/".join(parts)
+            yield member

@@ -2,10 +2,8 @@
 
 import datetime
 import re
-import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from math import inf
@@ -22,7 +20,7 @@ from meetsum.privacy.names import Names
 from meetsum.privacy.names.finding import clash
 from meetsum.privacy.names.labels import identity, names_nobody
 from meetsum.settings import MAX_TERMS, Redaction, Settings
-from meetsum.text import clock, parse_time, read_text
+from meetsum.text import clock, parse_time, read_text, read_toml
 
 FORMAT = 1
 _EDGES = ("left", "top", "right", "bottom")
@@ -61,8 +59,15 @@ class _Slip(Exception):
 
 def read_plan(path: Path, recording_digest: str, file_name: str | None = None) -> Plan:
     """Read the study's people and terms, with this recording's own part. Every part is checked."""
-    with _naming(path):
-        return _plan(tomllib.loads(read_text(path)), recording_digest, file_name)
+    try:
+        document = read_toml(path)
+    except ValueError as error:
+        advice = 'Put names and times between straight quotes, as in "12:30"'
+        raise InputError(f"{path}: This is not valid TOML: {error}. {advice}.") from error
+    try:
+        return _plan(document, recording_digest, file_name)
+    except _Slip as slip:
+        raise InputError(f"{path}: {' '.join(str(slip).splitlines())}") from None
 
 
 def plan_text(
@@ -134,17 +139,6 @@ def _written(time: float) -> str:
 
 def _quoted(text: str) -> str:
     return tomlkit.string(text).as_string()
-
-
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        advice = 'Put names and times between straight quotes, as in "12:30"'
-        raise InputError(f"{path}: This is not valid TOML: {error}. {advice}.") from error
-    except _Slip as slip:
-        raise InputError(f"{path}: {slip}") from None
 
 
 def _plan(document: dict[str, Any], digest: str, file_name: str | None) -> Plan:

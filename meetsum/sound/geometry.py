@@ -11,6 +11,7 @@ from meetsum.errors import SettingsError
 
 MAX_MICROPHONES = 64
 MAX_WIDTH_M = 3.0  # beyond it, delays no longer fit in a frame
+MAX_DISTANCE_M = 1e7  # from the origin, which may be a map's
 MAX_BYTES = 100_000
 EXAMPLE = '{"microphones_m": [[-0.05, 0, 0], [0.05, 0, 0]]}'
 
@@ -24,7 +25,8 @@ def read_geometry(path: Path) -> np.ndarray:
         raise SettingsError(f"{path}: {error.strerror}. Check the path of the geometry file.") from error
     except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
         raise SettingsError(f"{path}: this is no geometry file. Write JSON such as {EXAMPLE}.") from error
-    if positions.shape[1:] != (3,) or not 2 <= len(positions) <= MAX_MICROPHONES or not np.isfinite(positions).all():
+    is_real = (np.abs(positions) <= MAX_DISTANCE_M).all()
+    if positions.shape[1:] != (3,) or not 2 <= len(positions) <= MAX_MICROPHONES or not is_real:
         raise SettingsError(f"{path}: give [x, y, z] for each of 2 to {MAX_MICROPHONES} microphones, as in {EXAMPLE}.")
     width_m = np.ptp(positions[:, :2], axis=0).max()
     if not 0.005 <= width_m <= MAX_WIDTH_M:

@@ -23,7 +23,7 @@ def document_lines(path: Path) -> list[str] | None:
     try:
         body = _body(path)
         return None if body is None else _lines(body)
-    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, ValueError) as error:
+    except (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, SyntaxError, ValueError) as error:
         if path.suffix.lower() != ".docx":
             return None
         raise InputError(f"{path}: This Word file is damaged or cut short. Download it again.") from error
@@ -54,6 +54,6 @@ def _lines(body: bytes) -> list[str]:
     for element in parse_xml(body).iter(paragraph, text, *marks):
         if element.tag == paragraph:
             pieces.append("\n\n")
-        elif element.getparent().tag == run:
+        elif (parent := element.getparent()) is not None and parent.tag == run:
             pieces.append(marks.get(element.tag) or element.text or "")
     return "".join(pieces).strip("\n").splitlines()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from meetsum.errors import InputError
 from meetsum.meeting import Meeting, participants_of
-from meetsum.text import read_text
+from meetsum.text import check_length, read_text
 from meetsum.transcripts.captions import is_captions, parse_captions
 from meetsum.transcripts.cues import shorten, turns_of
 from meetsum.transcripts.documents import document_lines
@@ -26,7 +26,10 @@ _OTHER_DOCUMENTS = {
     "an RTF document": re.compile(r"\{\\rtf"),
 }
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
-_UNSEEN = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_UNSEEN = re.compile(
+    r"\x1b\[[0-9;]{0,20}m"
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
 
 
 def is_transcript(path: Path) -> bool:
@@ -50,6 +53,7 @@ def read_transcript(path: Path) -> Meeting:
         meeting = _from_stored(text) if _JSON.match(text.lstrip()) else _from_text(text, path)
         if not meeting.turns:
             raise InputError(EMPTY_TRANSCRIPT)
+        check_length(end := max(turn.end for turn in meeting.turns))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     inferred = [participant.name for participant in meeting.participants if participant.inferred]
@@ -58,7 +62,7 @@ def read_transcript(path: Path) -> Meeting:
     silent = [person for person in meeting.participants if person.name not in names and not person.talk_time]
     return replace(
         meeting,
-        duration=max(meeting.duration, *(turn.end for turn in meeting.turns)),
+        duration=max(meeting.duration, end),
         language=meeting.language or language_of(meeting.turns),
         participants=(*spoke, *silent),
     )

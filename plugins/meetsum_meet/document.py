@@ -9,6 +9,7 @@ from meetsum_meet.spoken import LABELLED, MARKER, turns_from
 
 HEAD_LINES = 12
 TAIL_LINES = 4
+MAX_ATTENDEE_LETTERS = 50_000
 NOTES_ALONE = (
     "These are Gemini's notes, with no transcript of what was said. "
     "Download the document with its Transcript tab, or use the recording."
@@ -35,7 +36,7 @@ def read_document(lines: Sequence[str], name: str) -> Part | None:
     if not has_notes and not _is_transcript(lines, last):
         return None
     head = lines[:first]
-    names = _attendee_line(head) if not has_notes else ""
+    names = _attendee_line(head)[:MAX_ATTENDEE_LETTERS] if not has_notes else ""
     turns = turns_from(lines[first:last], _attendees(names, set()), ending=" ".join(lines[last : last + 1]))
     stamped = next(filter(None, map(STAMPED.match, head[:HEAD_LINES])), None)
     titles = [match["title"] for match in [stamped, *map(_HEADING.fullmatch, reversed(head))] if match]
@@ -89,8 +90,7 @@ def _first(lines: Sequence[str], has_notes: bool) -> int:
         or ((match := _HEADING.fullmatch(line)) and (match["title"] or not has_notes) and not _is_speech(lines, place))
     ]
     if has_notes:
-        headings = [place for place in headings if any(line.startswith("📖") for line in lines[: place + 1])]
-        return headings[-1] + 1 if headings else len(lines)
+        return headings[-1] + 1 if any(line.startswith("📖") for line in lines) else len(lines)
     if headings:
         return headings[-1] + 1
     return next((place for place in range(marker) if _is_speech(lines, place)), marker)

@@ -49,3 +49,18 @@ def test_recordings_of_different_lengths_are_not_taken_for_one():
         combined(*parts, lengths={video: 600, sound: 90})
     export = combined(WORDS, *parts, lengths={video: 600, sound: 90})
     assert not export.recordings and "only the transcript" in export.notes[0]
+
+
+def test_a_turn_does_not_end_before_it_starts_where_the_day_wraps():
+    late = Part(turns=(Turn(64_790, 64_810, "x", "Ana", "Hello."),), is_time_of_day=True, started_at=0)
+    assert [(turn.start, turn.end) for turn in combined(late).turns] == [(64_790, 64_810)]
+
+
+def test_times_that_could_not_be_stored_are_refused():
+    with pytest.raises(InputError, match="export: Its times run to 1001:00:00"):
+        combined(WORDS, chat((1001 * 3600, "Hi")))
+
+
+def test_bytes_of_a_name_that_are_no_text_are_replaced():
+    export = combined(WORDS, Part(title="caf\udce9", notes=("\udce9.txt",), recording=Path("a"), speaker="Zo\udceb"))
+    assert (export.title, export.notes, export.tracks) == ("caf?", ("?.txt",), {Path("a"): "Zo?"})

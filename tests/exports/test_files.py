@@ -5,7 +5,7 @@ import pytest
 
 import meetsum
 from meetsum.errors import InputError
-from meetsum.exports import files_of
+from meetsum.exports import files_of, is_our_output
 from meetsum.render.folder import write_files
 
 VTT = "WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v Ana>We hold the release until Thursday.\n"
@@ -110,3 +110,30 @@ def test_a_skim_is_the_meeting_only_where_nothing_else_is(tmp_path):
     (tmp_path / "m.vtt").write_text("WEBVTT", encoding="utf-8")
     with files_of(tmp_path) as (_, files):
         assert [file.name for file in files] == ["m.vtt"]
+
+
+def test_a_zip_is_read_whatever_it_and_its_members_are_called(tmp_path):
+    members = {"a\\b\\call\n1.vtt": VTT, "d/" * 1500 + "deep.vtt": OTHER, ".": ""}
+    with files_of(zipped(tmp_path / "...zip", members)) as (folder, files):
+        assert [file.relative_to(folder).as_posix() for file in files] == ["a/b/call 1.vtt"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_whose_unpacking_cannot_be_bounded_is_refused(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w", method) as archive:
+        archive.writestr("call.vtt", VTT)
+    with pytest.raises(InputError, match="packed in a rare way"):
+        meetsum.transcribe(tmp_path / "export.zip")
+
+
+def test_a_zip_with_a_damaged_name_is_refused(tmp_path):
+    path = zipped(tmp_path / "export.zip", {"é.vtt": VTT})
+    path.write_bytes(path.read_bytes().replace("é".encode(), b"\xff\xff"))
+    with pytest.raises(InputError, match="damaged or cut short"):
+        meetsum.transcribe(path)
+
+
+def test_what_is_listed_edited_or_set_aside_is_our_output():
+    names = ["edits.json", "minutes.edited-2.md", "skim.edited.vtt", "call.vtt"]
+    assert [is_our_output(name, is_listed=False) for name in names] == [True, True, True, False]
+    assert is_our_output("skim.vtt", is_listed=True)

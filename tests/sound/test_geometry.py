@@ -19,6 +19,7 @@ def test_positions_are_read_in_channel_order(tmp_path):
         ('{"microphones_m": [[0, 0], [1, 0]]}', "x, y, z"),
         ('{"microphones_m": [[0, 0, 0]]}', "2 to 64"),
         ('{"microphones_m": [[0, 0, 0], [NaN, 0, 0]]}', "x, y, z"),
+        ('{"microphones_m": [[0, 0, 0], [0.1, 0, 1e308]]}', "x, y, z"),
         ('{"microphones_m": [[-113, 0, 0], [113, 0, 0]]}', "in metres"),
         ('{"microphones_m": [[0, 0, 0], [0, 0, 0]]}', "span 0 m"),
     ],

@@ -63,3 +63,7 @@ def test_damage_never_crashes_or_changes_the_words(tmp_path_factory, place, nois
         assert document_lines(path) in (None, ["Hello"])
     except InputError as error:
         assert "damaged.docx" in str(error)
+
+
+def test_a_document_that_is_a_bare_text_element_is_empty(tmp_path):
+    assert document_lines(pack(tmp_path / "a.docx", BODY.format("Hi").replace("w:document", "w:t"))) == []

@@ -230,3 +230,9 @@ def test_a_meeting_room_is_a_speaker_and_word_is_text(tmp_path):
     document.save(path := tmp_path / "Notes_6da79a87-1111-2222-3333-444455556666.docx")
     meeting = read_transcript(path)
     assert (meeting.title, [one.name for one in meeting.participants]) == ("Notes", ["Ana", "Meeting Room 2"])
+
+
+def test_times_that_could_not_be_stored_are_refused(tmp_path):
+    (tmp_path / "a.vtt").write_text("WEBVTT\n\n999:90:00.000 --> 999:90:01.000\nHello.\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"a\.vtt: Its times run to 1000:30:01"):
+        read_transcript(tmp_path / "a.vtt")
