@@ -9,17 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from meetsum.errors import MeetsumError
 from meetsum.meeting import Meeting, Span
 from meetsum.minutes import Minutes
 from meetsum.progress import Progress, ignore
-from meetsum.search import Answer, Filter, Hit, forget
 from meetsum.settings import Redaction, Settings
 
 if TYPE_CHECKING:
     from meetsum.pipeline.job import Written
+    from meetsum.search import Answer, Filter, Hit
 
 __all__ = [
     "Filter", "Meeting", "MeetsumError", "Minutes", "Redaction", "Settings", "Span", "ask", "find", "plan_redaction",
@@ -27,6 +27,15 @@ __all__ = [
 ]  # fmt: skip
 
 Place = str | PathLike[str]
+
+
+def __getattr__(name: str) -> Any:
+    """Search's records come with SQLite and the stemmers, so they load on first use."""
+    if name not in ("Answer", "Filter", "Hit"):
+        raise AttributeError(f"module 'meetsum' has no attribute {name!r}")
+    from meetsum import search
+
+    return getattr(search, name)
 
 
 def transcribe(source: Place, settings: Settings | None = None, progress: Progress = ignore) -> Meeting:
@@ -62,6 +71,8 @@ def save(
     else:
         paths = save_transcript(result, Path(folder), inputs)
     if is_replacing and (result.redacted or result.left_out):  # a search index may hold what is now hidden
+        from meetsum.search import forget
+
         forget(folder)
     return paths
 
@@ -147,7 +158,7 @@ def ask(
     """Answer from one meeting or an archive, with citations."""
     from meetsum.pipeline import asking
 
-    return asking.ask(question, Path(path), settings or Settings(), progress, only or Filter())
+    return asking.ask(question, Path(path), settings or Settings(), progress, only or asking.EVERYTHING)
 
 
 def find(
@@ -161,4 +172,4 @@ def find(
     """Search one meeting or an archive, by words and by meaning."""
     from meetsum.pipeline import asking
 
-    return asking.find(query, Path(path), limit, settings or Settings(), progress, only or Filter())
+    return asking.find(query, Path(path), limit, settings or Settings(), progress, only or asking.EVERYTHING)
