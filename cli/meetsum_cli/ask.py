@@ -8,28 +8,31 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from meetsum_cli.search import filter_and_settings, heading, print_json, progress_if_slow, say, search_options
+from meetsum_cli.display import note, print_json, progress_bars, say
+from meetsum_cli.pages import command
+from meetsum_cli.search import filter_and_settings, heading, search_options
 
 if TYPE_CHECKING:
     from meetsum.search import Finding
 
 
-@click.command()
+@command()
 @click.argument("question")
 @search_options
 def ask(question: str, path: Path, as_json: bool, **given: Any) -> None:
-    """Answer a question from what was said, with citations, or say "Not discussed."
+    """Answer a question from what was said, with citations.
 
-    PATH is minutes, a tree of folders that hold minutes, a transcript, an export or a recording.
+    PATH is minutes, a tree of folders that hold minutes, a transcript, an export or a recording. If nobody spoke of
+    it, the answer is "Not discussed."
 
     \b
-    Example:
+    Examples:
       meetsum ask "what did we settle on price?" archive
     """
     from meetsum.pipeline import asking
 
     only, settings = filter_and_settings(**given)
-    with progress_if_slow() as progress:
+    with progress_bars() as progress:
         answer = asking.ask(question, path, settings, progress, only)
     if as_json:
         print_json({"discussed": answer.discussed, **dataclasses.asdict(answer)})
@@ -40,8 +43,7 @@ def ask(question: str, path: Path, as_json: bool, **given: Any) -> None:
         _show(finding, "")
     for finding in answer.earlier:
         _show(finding, "(Earlier) ")
-    for note in answer.notes:
-        click.echo(f"Note: {note}", err=True)
+    note(*answer.notes)
 
 
 def _show(finding: Finding, prefix: str) -> None:

@@ -2,18 +2,28 @@
 
 import click
 
+from meetsum_cli.pages import Group
 
-@click.group(invoke_without_command=True)
-@click.pass_context
-def cache(context: click.Context) -> None:
-    """Show or clear the results kept from earlier runs."""
-    if context.invoked_subcommand is None:
-        context.invoke(info)
+
+@click.group(cls=Group, default="info")
+def cache() -> None:
+    """Show or clear the results kept from earlier runs.
+
+    \b
+    Examples:
+      meetsum cache
+      meetsum cache clear
+    """
 
 
 @cache.command()
 def info() -> None:
-    """Show where the cache is, and how large."""
+    """Show where the cache is, and how large. MEETSUM_CACHE moves it.
+
+    \b
+    Examples:
+      meetsum cache info
+    """
     from meetsum import cache
 
     sizes = [path.stat().st_size for path in cache.entries()]
@@ -22,7 +32,12 @@ def info() -> None:
 
 @cache.command()
 def clear() -> None:
-    """Overwrite and delete every cached result. Models and remembered people stay."""
+    """Overwrite and delete every cached result. Models and remembered people stay.
+
+    \b
+    Examples:
+      meetsum cache clear
+    """
     from meetsum import cache
 
     click.echo(f"Deleted {cache.clear()} results.")

@@ -1,7 +1,7 @@
 """meetsum.toml: defaults for options, under the options' own names."""
 
-import tomllib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,11 +9,10 @@ from click.core import ParameterSource
 
 from meetsum.errors import SettingsError
 from meetsum.text import names_a_file, read_text
-
-AnyPath = click.Path(path_type=Path, readable=False)  # what is wrong with a file is the library's to say
+from meetsum_cli.pages import FORMER_SPELLINGS, Option, Section, option
+from meetsum_cli.values import FILE, Place
 
 DEFAULT = Path("meetsum.toml")
-_PATHS = ("out", "agenda", "geometry", "models", "apply", "key", "transcript")
 # A file that merely lies in the current folder may have come with a download.
 _ONLY_IF_NAMED = {
     "writer_url": "send the meeting to a server",
@@ -21,6 +20,7 @@ _ONLY_IF_NAMED = {
     "recipients": "send minutes to others",
     "public_url": "have meetings announced to a server",
     "host": "open the server to other machines",
+    "uncertain": "send minutes twice",
     "retain": "erase meetings",
     "keep": "leave people unhidden",
     "only": "leave people unhidden",
@@ -37,9 +37,9 @@ def check_before_sparing() -> None:
     context = click.get_current_context(silent=True)
     if not context or not context.meta.get(_UNNAMED):
         return
-    for option in context.command.params:
-        if option.name in _WHO_IS_WHO and context.get_parameter_source(option.name) == ParameterSource.DEFAULT_MAP:
-            risk = f"its {option.opts[0].lstrip('-')!r} would decide who is left unhidden"
+    for param in context.command.params:
+        if param.name in _WHO_IS_WHO and context.get_parameter_source(param.name) == ParameterSource.DEFAULT_MAP:
+            risk = f"its {param.opts[0].lstrip('-')!r} would decide who is left unhidden"
             raise SettingsError(f"{DEFAULT}: {risk}. If you mean that, pass --config {DEFAULT}.")
 
 
@@ -48,42 +48,63 @@ def with_configured(name: str, given: Iterable[str]) -> list[str]:
     return sorted({*given, *(click.get_current_context().default_map or {}).get(name, ())})
 
 
-def _load(context: click.Context, _: click.Parameter, named: Path | None) -> None:
+def _load(is_wary: bool, context: click.Context, _: click.Parameter, named: Path | None) -> None:
     path = named or DEFAULT
-    if not named and not path.is_file():
+    if context.resilient_parsing or not (named or path.is_file()):
         return
-    try:
-        table = {key.lower().replace("_", "-"): value for key, value in tomllib.loads(read_text(path)).items()}
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path}: this is not valid TOML ({error}).") from error
-    params = [*_options_under(context.find_root().command), *context.command.params]
-    options = {flag.lstrip("-"): option for option in params for flag in option.opts}
-    negations = {flag.lstrip("-"): option for option in params for flag in option.secondary_opts}
+    own = {key: param for key, param in _keys(context.command) if param.in_file}
+    known = {key: param for command in _commands(context.find_root().command) for key, param in _keys(command)}
     context.default_map, context.meta[_UNNAMED] = {}, not named
-    for key, value in table.items():
-        option = options.get(key) or negations.get(key)
-        texts = [_placed(key, text, path.parent) for text in _texts(value)]
-        if not isinstance(option, click.Option) or key == "config":
-            raise SettingsError(f"{path}: {key!r} is not an option. '{context.command_path} --help' lists them.")
-        if not named and (risk := _ONLY_IF_NAMED.get(str(option.name))):
+    for written, value in _table(path).items():
+        key = FORMER_SPELLINGS.get(written, written)
+        if key not in known:
+            raise SettingsError(f"{path}: {key!r} is not an option. {_advice(key, known, context)}")
+        if not named and (is_wary or key in own) and (risk := _ONLY_IF_NAMED.get(str(known[key].name))):
             raise SettingsError(f"{path}: it would {risk}. If you mean that, pass --config {path}.")
-        if len(texts) != 1 and not option.multiple:
-            raise SettingsError(f"{path}: {key!r} takes one value.")
-        context.default_map[option.name] = texts if option.multiple else texts[0]
+        if not (param := own.get(key)):  # one file serves every command
+            continue
+        texts = [_placed(key, param, text, path.parent) for text in _texts(value)]
+        if len(texts) != 1 and not param.multiple:
+            raise SettingsError(f"{path}: {written!r} takes one value.")
+        default: object = texts if param.multiple else texts[0]
         try:
-            typed = option.type_cast_value(context, context.default_map[option.name])
+            typed = param.type_cast_value(context, default)
         except click.BadParameter as error:
-            raise SettingsError(f"{path}: {key}: {error.message}") from error
-        if key in negations:
-            context.default_map[option.name] = not typed
+            raise SettingsError(f"{path}: {written}: {error.message}") from error
+        if f"--{key}" in param.secondary_opts:
+            default = not typed
+        # A former spelling was a plain flag, of those commands alone whose default it changes.
+        if key == written or (typed and (f"--{key}" in param.opts) != param.default):
+            context.default_map[str(param.name)] = default
 
 
-def _options_under(command: click.Command) -> Iterator[click.Parameter]:
-    """One file may serve every command that reads one."""
+def _table(path: Path) -> dict[str, object]:
+    import tomllib
+
+    try:
+        return {key.lower().replace("_", "-"): value for key, value in tomllib.loads(read_text(path)).items()}
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path}: this is not valid TOML ({error}). Correct it there.") from error
+
+
+def _commands(command: click.Command) -> Iterator[click.Command]:
     if any(param.name == "config" for param in command.params):
-        yield from command.params
+        yield command
     for below in getattr(command, "commands", {}).values():
-        yield from _options_under(below)
+        yield from _commands(below)
+
+
+def _keys(command: click.Command) -> Iterator[tuple[str, Option]]:
+    for param in command.params:
+        if isinstance(param, Option) and param.expose_value:
+            yield from ((flag.lstrip("-"), param) for flag in (*param.opts, *param.secondary_opts))
+
+
+def _advice(key: str, known: Iterable[str], context: click.Context) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(key, list(known), 1, 0.75)
+    return f"Did you mean {close[0]!r}?" if close else f"See '{context.command_path} --help'."
 
 
 def _texts(value: object) -> list[str]:
@@ -92,25 +113,30 @@ def _texts(value: object) -> list[str]:
     return [str(one) for one in (value if isinstance(value, list) else [value])]
 
 
-def _placed(key: str, text: str, folder: Path) -> str:
+def _placed(key: str, param: Option, text: str, folder: Path) -> str:
     if key == "camera" and "=" in text:
         name, _, file = text.partition("=")
         return f"{name}={folder / Path(file).expanduser()}"
     if key == "deliver" and text.startswith("folder:") and (place := text.removeprefix("folder:")):
         return f"folder:{(folder / Path(place).expanduser()).absolute()}"
-    is_path = (key in _PATHS and "://" not in text) or (
+    is_path = (isinstance(param.type, Place) and "://" not in text) or (
         key in ("vocabulary", "term") and "," not in text and names_a_file(str(folder / text))
     )
     is_path |= key == "template" and "." in text  # a shipped one has no suffix
     return str(folder / Path(text).expanduser()) if is_path else text
 
 
-config_option = click.option(
+_option = partial(
+    option,
     "--config",
-    type=click.Path(path_type=Path),
+    type=FILE,
     metavar="FILE",
     is_eager=True,
     expose_value=False,
-    callback=_load,
-    help="Defaults for these options.  [default: meetsum.toml, if it is here]",
+    section=Section.GENERAL,
+    show_default="meetsum.toml, if it is here",
+    help="Defaults for these options.",
 )
+config_option = _option(callback=partial(_load, True))
+# For commands that neither write nor send a meeting: another command's risky key does not stop them.
+lenient_config_option = _option(callback=partial(_load, False))

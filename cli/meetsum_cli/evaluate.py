@@ -1,22 +1,27 @@
 """meetsum evaluate"""
 
-import json
 from pathlib import Path
 
 import click
 
-from meetsum_cli.options import models_option
+from meetsum_cli.config import lenient_config_option
+from meetsum_cli.display import print_json
+from meetsum_cli.options import (
+    models_option,
+)
+from meetsum_cli.pages import command, option, with_options
+from meetsum_cli.values import FILE
 
-ExistingFile = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-
-@click.command()
-@click.argument("result", type=ExistingFile)
-@click.argument("references", metavar="[REFERENCE]...", type=ExistingFile, nargs=-1)
-@click.option("--bertscore", is_flag=True, help="Also give the summary's BERTScore. Fetches a 500 MB model, once.")
-@models_option
+@command()
+@click.argument("result", type=FILE)
+@click.argument("references", metavar="[REFERENCE]...", type=FILE, nargs=-1)
+@option("--bertscore", is_flag=True, help="Also give the summary's BERTScore. Fetches a 500 MB model, once.")
+@with_options(models_option, lenient_config_option)
 def evaluate(result: Path, references: tuple[Path, ...], bertscore: bool, models: Path | None) -> None:
     """Score a transcript.json or minutes.json, and print JSON.
+
+    RESULT is that file. What is scored depends on each REFERENCE:
 
     \b
     no reference  how much of the meeting the minutes and their pictures cover
@@ -32,4 +37,4 @@ def evaluate(result: Path, references: tuple[Path, ...], bertscore: bool, models
     """
     from meetsum import evaluation
 
-    click.echo(json.dumps(evaluation.evaluate(result, references, bertscore, models), indent=2))
+    print_json(evaluation.evaluate(result, references, bertscore, models))

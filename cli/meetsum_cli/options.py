@@ -1,136 +1,134 @@
-"""The options that commands share, and how they become `Settings`."""
+"""The options that commands share. Each is declared once, so it reads the same wherever it is offered."""
 
 import os
-import zlib
-from collections.abc import Callable, Iterable
-from functools import reduce, wraps
-from inspect import signature
+from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import click
 
-from meetsum.errors import SettingsError
-from meetsum.meeting import Span
-from meetsum.settings import Diarizer, Length, Settings
-from meetsum.text import parse_time, read_terms
-from meetsum_cli.config import AnyPath, config_option, with_configured
-from meetsum_cli.redaction import redaction_of
+from meetsum.engines.table import WHISPER_SIZES
+from meetsum.settings import Diarizer, Length, Preset, Settings
+from meetsum_cli.config import config_option
+from meetsum_cli.display import note
+from meetsum_cli.pages import Decorator, Section, option
+from meetsum_cli.values import DAY, FILE, FOLDER, PATH, offering
 
-Command = Callable[..., None]
+_minutes = partial(option, section=Section.MINUTES)
+_meeting = partial(option, section=Section.MEETING)
+_parts = partial(option, section=Section.PARTS)
+_video = partial(option, section=Section.VIDEO)
+_models = partial(option, section=Section.MODELS)
 
-source_argument = click.argument("source", type=AnyPath)
-models_option = click.option(
-    "--models", type=AnyPath, envvar="MEETSUM_MODELS", metavar="DIR", help="Look for models in this folder first."
+
+def _note_if_missing(context: click.Context, _: click.Parameter, folder: Path | None) -> Path | None:
+    is_to_be_filled = context.command.name == "pull"
+    if folder and not (context.resilient_parsing or is_to_be_filled or os.path.isdir(folder)):  # noqa: PTH112 (a long name is no error)
+        note(f"--models {folder}: there is no such folder, so meetsum's own models are used.")
+    return folder
+
+
+def attention_option(default: bool) -> Decorator:
+    return _video("--attention/--no-attention", default=default, help="Work out who looks at whom.")
+
+
+source_argument = click.argument("source", type=PATH)
+out_option = option(
+    "-o", "--out", type=FOLDER, metavar="DIR", show_default="SOURCE's name + '-minutes'", help="Where to write."
 )
-asr_option = click.option(
-    "--asr", metavar="MODEL", help="Whisper size, hub repository or faster-whisper folder.  [default: small]"
+dry_run_option = option("--dry-run", is_flag=True, help="List what would be done, and change nothing.")
+json_option = option("--json", "as_json", is_flag=True, help="Print JSON.")
+cache_option = _models("--cache/--no-cache", default=True, help="Reuse and keep the results of slow stages.")
+models_option = _models(
+    "--models",
+    type=FOLDER,
+    envvar="MEETSUM_MODELS",
+    metavar="DIR",
+    callback=_note_if_missing,
+    help="Look for models in this folder first.",
 )
-output_option = click.option(
-    "-o", "--out", type=AnyPath, metavar="DIR", help="Where to write.  [default: SOURCE's name + '-minutes', here]"
+language_option = _meeting(
+    "--language", metavar="CODE", show_default="detected", help="The language spoken, such as de."
 )
+focus_option = _minutes("--focus", metavar="SUBJECT", help='Favour this subject, such as "budget".')
+geometry_option = _meeting("--geometry", type=FILE, metavar="FILE", help="Microphone positions of an array, as JSON.")
 
-
-def default_out(source: Path, settings: Settings) -> Path:
-    if settings.redact:  # the source's name may be a person's
-        return Path(f"redacted-{zlib.crc32(os.fsencode(source.resolve())):08x}-minutes")
-    return Path(f"{source.resolve().name if source.is_dir() else source.stem}-minutes")
-
-
-def _span(text: str) -> Span:
-    start, dash, end = text.replace("–", "-").partition("-")
-    if not dash:
-        raise SettingsError(f"--omit {text}: give a start and an end, as in 12:00-14:30.")
-    return Span(parse_time(start), parse_time(end))
-
-
-def _pairs(option: str, example: str, texts: Iterable[str]) -> list[tuple[str, str]]:
-    for text in texts:
-        if "=" not in text:
-            raise SettingsError(f'{option} {text}: write it like "{example}".')
-    return [(text.partition("=")[0], text.partition("=")[2]) for text in texts]
-
-
-def _cameras(texts: Iterable[str]) -> dict[str, Path]:
-    pairs = _pairs("--camera", "Ana=ana.mp4", texts)
-    if len(dict(pairs)) < len(pairs):
-        raise SettingsError("--camera: a name is given twice. Give one camera for each person.")
-    return {name: Path(path).expanduser() for name, path in pairs}
-
-
-_PARSERS: dict[str, Callable[[Any], Any]] = {
-    "date": lambda moment: moment.date(),
-    "language": str.lower,
-    "output_language": str.lower,
-    "names": lambda texts: dict(_pairs("--name", "Speaker 1=Ana", texts)),
-    "cameras": _cameras,
-    "vocabulary": lambda texts: tuple(term for text in texts for term in read_terms(text)),
-    "start": parse_time,
-    "end": parse_time,
-    "omit": lambda texts: tuple(sorted(map(_span, texts))),
-}
-
-_HEARING_OPTIONS = [
-    click.option("--language", metavar="CODE", help="The language spoken, such as de.  [default: detected]"),
-    click.option("--vocabulary", multiple=True, metavar="TERMS|FILE", help="Names and jargon, with commas between."),
-    click.option("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and focus."),
-    click.option("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
-    click.option(" /--no-people", "people", default=True, help="Do not name the voices of 'meetsum people'."),
-    asr_option,
-    click.option("--diarizer", type=click.Choice(get_args(Diarizer)), help="Who spoke when.  [default: fast]"),
-    models_option,
+RECOGNISER_OPTIONS = [
+    _models(
+        "--preset",
+        type=click.Choice(get_args(Preset)),
+        show_default=Settings.preset,
+        help="fast: a smaller recogniser and fewer tries; best: a large recogniser.",
+    ),
+    _models(
+        "--asr",
+        metavar="MODEL",
+        shell_complete=offering(lambda: WHISPER_SIZES, "dir"),
+        show_default="the preset's",
+        help="The recogniser: a Whisper size such as medium, a hub repository or a faster-whisper folder.",
+    ),
 ]
-_WORDING_OPTIONS = [
-    click.option("--length", type=click.Choice(get_args(Length)), help="Of summary and topics.  [default: medium]"),
-    click.option("--focus", metavar="SUBJECT", help='What summary and points should favour, such as "budget".'),
-    click.option("--output-language", metavar="CODE", help="The minutes' language; needs a writer that knows it."),
-    click.option("--writer", metavar="MODEL", help="A transformers chat model, or the model of --writer-url."),
-    click.option("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
-    click.option("--show-faces", is_flag=True, help="Leave faces uncovered in the minutes' pictures."),
-]
-ANY_MEETING_OPTIONS = [*_WORDING_OPTIONS, *_HEARING_OPTIONS]
-SPEECH_OPTIONS = [
-    click.option("--title", help="The meeting's title.  [default: from the source]"),
-    click.option("--date", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day of the meeting."),
-    click.option("--speakers", type=int, metavar="N", help="How many people speak.  [default: detected]"),
-    click.option("--name", "names", multiple=True, metavar="OLD=NEW", help='Name a speaker: "Speaker 1=Ana".'),
-    click.option("--agenda", type=AnyPath, metavar="FILE", help="A text file with an item on each line."),
-    click.option("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
-    click.option("--to", "end", metavar="TIME", help="Leave out all after this."),
-    click.option("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
-    click.option("--camera", "cameras", multiple=True, metavar="NAME=FILE", help="A video of one person alone."),
-    click.option(" /--no-focus", "attention", default=True, help="Do not work out who looks at whom."),
-    *_HEARING_OPTIONS,
-    click.option("--cache/--no-cache", default=True, help="Reuse and keep the results of slow stages."),
-    config_option,
+WRITER_OPTIONS = [
+    _minutes("--output-language", metavar="CODE", help="Write in this language. It needs a writer that knows it."),
+    _minutes(
+        "--writer",
+        metavar="MODEL",
+        shell_complete=offering(otherwise="dir"),
+        help="A transformers chat model, or the model of --writer-url.",
+    ),
+    _minutes("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
 ]
 WRITING_OPTIONS = [
-    *_WORDING_OPTIONS,
-    click.option("--geometry", type=AnyPath, metavar="FILE", help="Microphone positions of an array, as JSON."),
+    _minutes(
+        "--length",
+        type=click.Choice(get_args(Length)),
+        show_default=Settings.length,
+        help="How long the summary and topics are.",
+    ),
+    focus_option,
+    *WRITER_OPTIONS,
+    _video("--show-faces", is_flag=True, help="Leave faces uncovered in the minutes' pictures."),
 ]
-
-
-def with_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
-
-
-def settings_of(given: dict[str, Any]) -> Settings:
-    given = given | ({"omit": with_configured("omit", given["omit"])} if "omit" in given else {})
-    redact = redaction_of(given)
-    parsed = {key: _PARSERS.get(key, lambda same: same)(value) for key, value in given.items() if value is not None}
-    return Settings(**parsed, redact=redact)
-
-
-def settings_options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Add these options to a command, which gets them as one `settings`, but for those that it names itself."""
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def run(source: Path, out: Path | None, **given: Any) -> None:
-            own = {name: given.pop(name) for name in signature(command).parameters if name in given}
-            settings = settings_of(given)
-            command(source, out or default_out(source, settings), settings, **own)
-
-        return with_options(source_argument, output_option, *options)(run)
-
-    return decorate
+# What suits any meeting, and so a whole folder or account of them.
+HEARING_OPTIONS = [
+    language_option,
+    _meeting(
+        "--vocabulary",
+        multiple=True,
+        metavar="TERMS|FILE",
+        shell_complete=offering(otherwise="file"),
+        help="Names and jargon, with commas between.",
+    ),
+    _meeting("--people/--no-people", default=True, help="Name the voices of 'meetsum people'."),
+    _meeting("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
+    _video("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and looks."),
+    *RECOGNISER_OPTIONS,
+    _models(
+        "--diarizer",
+        type=click.Choice(get_args(Diarizer)),
+        show_default=Settings.diarizer,
+        help="What finds who spoke when.",
+    ),
+    models_option,
+]
+ONE_MEETING_OPTIONS = [
+    _meeting("--title", metavar="TEXT", show_default="from the source", help="The meeting's title."),
+    _meeting("--date", type=DAY, help='The day of the meeting, so that "by Friday" gets a date.'),
+    _meeting("--speakers", type=int, metavar="N", show_default="detected", help="How many people speak."),
+    _meeting("--name", "names", multiple=True, metavar="OLD=NEW", help='Name a speaker: "Speaker 1=Ana".'),
+    _meeting("--agenda", type=FILE, metavar="FILE", help="A text file with an item on each line."),
+    _parts("--from", "start", metavar="TIME", help="Leave out all before this, such as 2:30."),
+    _parts("--to", "end", metavar="TIME", help="Leave out all after this."),
+    _parts("--omit", multiple=True, metavar="TIME-TIME", help="Leave out a span, such as 12:00-14:30."),
+    *HEARING_OPTIONS,
+    attention_option(default=True),
+    _video(
+        "--camera",
+        "cameras",
+        multiple=True,
+        metavar="NAME=FILE",
+        help="A video of one person alone.",
+    ),
+    cache_option,
+    config_option,
+]

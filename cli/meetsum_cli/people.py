@@ -7,31 +7,38 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from meetsum_cli.config import AnyPath
-from meetsum_cli.display import progress_bars, show
-from meetsum_cli.options import SPEECH_OPTIONS, settings_of, with_options
+from meetsum_cli.display import note, progress_bars, say
+from meetsum_cli.options import (
+    ONE_MEETING_OPTIONS,
+)
+from meetsum_cli.pages import Group, option, with_options
+from meetsum_cli.settings import settings_of
+from meetsum_cli.values import PATH
 
 if TYPE_CHECKING:
     from meetsum.people import Store
 
 
-@click.group()
+@click.group(cls=Group)
 def people() -> None:
     """Remember voices, to name them in later meetings.
 
     Nobody is remembered until you add them. The store is encrypted, with its key in the system keyring, or under a
     passphrase, which other commands take from MEETSUM_PASSPHRASE.
+
+    \b
+    Examples:
+      meetsum people add "Ana Ruiz" voice-note.m4a
+      meetsum people list
     """
 
 
 @people.command()
 @click.argument("person", metavar="NAME")
-@click.argument("recording", type=AnyPath)
-@click.option(
-    "--speaker", metavar="LABEL", help="Which one, as 'meetsum transcribe' calls them in the whole recording."
-)
-@click.option("--passphrase", is_flag=True, help="Lock a new store with a passphrase, though there is a keyring.")
-@with_options(*SPEECH_OPTIONS)
+@click.argument("recording", type=PATH)
+@option("--speaker", metavar="NAME", help="Which one, as 'meetsum transcribe' calls them in the whole recording.")
+@option("--passphrase", is_flag=True, help="Lock a new store with a passphrase, though there is a keyring.")
+@with_options(*ONE_MEETING_OPTIONS)
 def add(person: str, recording: Path, speaker: str | None, passphrase: bool, **given: Any) -> None:
     """Remember the voice of someone who agrees to it.
 
@@ -49,13 +56,18 @@ def add(person: str, recording: Path, speaker: str | None, passphrase: bool, **g
     settings, store = settings_of(given), _store(may_be_new=True, wants_passphrase=passphrase)
     with progress_bars() as progress:
         added = remembering.add(person, recording, speaker, settings, progress, store)
-    show([], added.notes)
-    click.echo(f"Remembered {added.person.name}, who speaks at {added.sample}.")
+    note(*added.notes)
+    say(f"Remembered {added.person.name}, who speaks at {added.sample}.")
 
 
 @people.command("list")
 def list_people() -> None:
-    """Show who is remembered, and from how much speech."""
+    """Show who is remembered, and from how much speech.
+
+    \b
+    Examples:
+      meetsum people list
+    """
     from meetsum.people.voiceprints import CLIP_S
 
     store = _store()
@@ -69,9 +81,15 @@ def list_people() -> None:
 
 @people.command()
 @click.argument("name", required=False)
-@click.option("--all", "everyone", is_flag=True, help="Delete the store and its key. No passphrase is needed.")
+@option("--all", "everyone", is_flag=True, help="Delete the store and its key. No passphrase is needed.")
 def forget(name: str | None, everyone: bool) -> None:
-    """Delete someone's name and voiceprints. Minutes already written keep the name."""
+    """Delete someone's name and voiceprints. Minutes already written keep the name.
+
+    \b
+    Examples:
+      meetsum people forget "Ana Ruiz"
+      meetsum people forget --all
+    """
     from meetsum.people import Store
 
     if everyone == (name is not None):
@@ -79,7 +97,7 @@ def forget(name: str | None, everyone: bool) -> None:
     if name is not None:
         _store().forget(name)
     elif not Store().forget_all():
-        show([], ["The system keyring cannot be reached, so a key may be left in it. Run this again when it can."])
+        note("The system keyring cannot be reached, so a key may be left in it. Run this again when it can.")
     click.echo(f"Forgot {name or 'everyone'}.")
 
 
@@ -90,7 +108,9 @@ def _store(may_be_new: bool = False, wants_passphrase: bool = False) -> "Store":
     store = Store()
     is_new = not store.exists
     if wants_passphrase and not is_new and store.lock() == "keyring":
-        raise click.UsageError("--passphrase: the store's key is in the keyring. 'forget --all' starts a new one.")
+        raise click.UsageError(
+            "--passphrase: the store's key is in the keyring. 'meetsum people forget --all' starts a new one."
+        )
     if store.passphrase or (is_new and not may_be_new) or not (wants_passphrase or store.lock() == "passphrase"):
         return store
     if sys.stdin and sys.stdin.isatty():

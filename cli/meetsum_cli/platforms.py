@@ -1,21 +1,36 @@
 """meetsum NAME sync, and meetsum NAME check, for each installed platform."""
 
+import copy
 import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from meetsum_cli.config import config_option
-from meetsum_cli.display import log_lines
-from meetsum_cli.options import with_options
-from meetsum_cli.syncing import SCOPE_OPTIONS, SYNC_OPTIONS, day_option, library_option, scopes_from, sync_from
+from meetsum_cli.display import log_lines, say
+from meetsum_cli.options import (
+    dry_run_option,
+)
+from meetsum_cli.pages import Group, command, option, with_options
+from meetsum_cli.syncing import SCOPE_OPTIONS, SYNC_OPTIONS, library_option, scopes_from, sync_from
+from meetsum_cli.values import DAY
 
 if TYPE_CHECKING:
     from meetsum.jobs import Report
 
 
-def platform_group(name: str) -> click.Group:
-    return click.Group(name, [sync, check], help=f"Fetch and summarise meetings from {name.title()}.")
+def platform_group(name: str) -> Group:
+    text = f"""Fetch and summarise meetings from {name.title()}.
+
+    \b
+    Examples:
+      meetsum {name} check --user ana@example.com
+      meetsum {name} sync -o library --user ana@example.com
+    """
+    commands = [copy.copy(each) for each in (check, sync)]
+    for each in commands:
+        each.help = (each.help or "").replace("PLATFORM", name)
+    return Group(name, commands=commands, help=text)
 
 
 def _platform() -> list[str]:
@@ -23,31 +38,36 @@ def _platform() -> list[str]:
     return [str(parent and parent.command.name)]
 
 
-@click.command()
+@command()
 @with_options(library_option, *SCOPE_OPTIONS)
-@day_option("--since", "The first day, in UTC.  [default: 7 days before the last]")
-@day_option("--until", "The last day.  [default: today]")
-@click.option(
-    "--wait", type=click.IntRange(0), default=60, metavar="SECONDS", help="For what is not ready.  [default: 60]"
+@option("--since", type=DAY, show_default="7 days before the last", help="The first day, in UTC.")
+@option("--until", type=DAY, show_default="today", help="The last day, in UTC.")
+@option(
+    "--wait",
+    type=click.IntRange(0),
+    default=60,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for files that are not ready.",
 )
-@click.option("--dry-run", is_flag=True, help="List the meetings. Download, send and erase nothing.")
+@dry_run_option
 @with_options(*SYNC_OPTIONS)
 def sync(since: datetime.date | None, until: datetime.date | None, wait: int, dry_run: bool, **given: Any) -> None:
     """Download new meetings, write their minutes, and deliver them.
 
-    It exits with 1 if something has failed or is uncertain, or if a user or group could not be found or listed.
+    The exit code is 1 if something has failed or is uncertain, or if a user or group could not be found or listed.
 
     \b
     Examples:
-      meetsum zoom sync -o library --user ana@example.com --since 2026-03-01 --dry-run
-      meetsum teams sync -o library --group Sales --exclude "1:1" --deliver smtp --retain 90
+      meetsum PLATFORM sync -o library --user ana@example.com --since 2026-03-01 --dry-run
+      meetsum PLATFORM sync -o library --group Sales --exclude "1:1" --deliver smtp --retain 90
     """
     from meetsum.jobs import recent_days
 
     work, days = sync_from(_platform(), **given), recent_days(since, until)
     if dry_run:
         for line in work.preview(days):
-            click.echo(line)
+            say(line)
         _show_unlisted(work.report)
         click.get_current_context().exit(1 if work.report.unlisted else 0)
     with log_lines():
@@ -63,14 +83,14 @@ def _show(report: "Report") -> int:
 
     news = [job for job in report.unfinished if not job.is_reported]
     for job in news:
-        click.echo(describe_job(job))
+        say(describe_job(job))
     _show_unlisted(report)
     states = [job.state for job in news]
     counts = [f"{report.counts[what]} {what}" for what in ("summarised", "delivered", "excluded", "erased")]
     counts += [f"{states.count(state)} {state}" for state in ("waiting", "failed", "uncertain")]
-    click.echo(", ".join(counts) + ".")
+    say(", ".join(counts) + ".")
     if earlier := len(report.unfinished) - len(news):
-        click.echo(f"{earlier} failed or uncertain from earlier runs: see 'meetsum jobs' and 'meetsum retry'.")
+        say(f"{earlier} failed or uncertain from earlier runs: see 'meetsum jobs' and 'meetsum retry'.")
     return 1 if set(states) - {"waiting"} or report.unlisted else 0
 
 
@@ -82,21 +102,23 @@ def _show_unlisted(report: "Report") -> None:
     for name, error in report.unlisted:
         names.setdefault(explain(error), []).append(name)
     for cause, (first, *others) in names.items():
-        click.echo(f"unlisted  {first}{f' and {len(others)} more' if others else ''}: {cause}")
+        say(f"unlisted  {first}{f' and {len(others)} more' if others else ''}: {cause}")
 
 
-@click.command()
+@command()
 @with_options(*SCOPE_OPTIONS, config_option)
 def check(users: tuple[str, ...], groups: tuple[str, ...]) -> None:
-    """Try the secrets, scopes and policies that sync needs, and say what to change.
+    """Try the secrets, scopes and policies that sync needs.
+
+    It says what to change. The exit code is 1 if any is wrong.
 
     \b
-    Example:
-      meetsum zoom check --user ana@example.com
+    Examples:
+      meetsum PLATFORM check --user ana@example.com
     """
     [scope] = scopes_from(_platform(), users, groups)
     is_fine = True
     for finding in scope.platform.check(scope.users, scope.groups):
-        click.echo(f"{'ok' if finding.is_fine else 'FAILED':<8}{finding.text}")
+        say(f"{'ok' if finding.is_fine else 'FAILED':<8}{finding.text}")
         is_fine &= finding.is_fine
     click.get_current_context().exit(0 if is_fine else 1)

@@ -3,22 +3,26 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
 import meetsum
-from meetsum_cli.config import AnyPath, check_before_sparing
+from meetsum_cli.config import check_before_sparing
 from meetsum_cli.display import progress_bars, show
-from meetsum_cli.options import SPEECH_OPTIONS, settings_of, source_argument, with_options
+from meetsum_cli.options import (
+    ONE_MEETING_OPTIONS,
+    source_argument,
+)
+from meetsum_cli.pages import command, option, with_options
 from meetsum_cli.redaction import HIDING_OPTIONS, VOICE_OPTIONS
+from meetsum_cli.settings import settings_of
+from meetsum_cli.values import PATH
 
 
-@click.command()
+@command()
 @source_argument
-@click.option("-o", "--out", "target", type=AnyPath, metavar="FILE", required=True, help="The recording to write.")
-@click.option("--plan", "is_planning", is_flag=True, help="Write or add to an editable list of what to hide, instead.")
-@with_options(*HIDING_OPTIONS, *VOICE_OPTIONS, *SPEECH_OPTIONS)
-def redact(source: Path, target: Path, is_planning: bool, **given: Any) -> None:
-    """Write a copy of a recording that can be shared.
+@option("-o", "--out", type=PATH, metavar="FILE", required=True, help="Where to write the copy, or the plan.")
+@option("--plan", "is_planning", is_flag=True, help="Write or add to an editable list of what to hide, instead.")
+@with_options(*HIDING_OPTIONS, *VOICE_OPTIONS, *ONE_MEETING_OPTIONS)
+def redact(source: Path, out: Path, is_planning: bool, **given: Any) -> None:
+    """Write a copy of a recording without faces, voices and names.
 
     Faces are covered, every turn is spoken again by a synthetic voice, and names become pseudonyms. The copy is then
     checked and repaired. Its captions, a report and a contact sheet are written beside it.
@@ -33,5 +37,5 @@ def redact(source: Path, target: Path, is_planning: bool, **given: Any) -> None:
         check_before_sparing()
     settings = settings_of(given | {"redact": True})
     with progress_bars() as progress:
-        written = (meetsum.plan_redaction if is_planning else meetsum.redact)(source, target, settings, progress)
+        written = (meetsum.plan_redaction if is_planning else meetsum.redact)(source, out, settings, progress)
     show(written.paths, written.notes)

@@ -3,26 +3,28 @@
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
-from meetsum_cli.config import AnyPath, config_option
+from meetsum_cli.config import config_option
 from meetsum_cli.display import show
 from meetsum_cli.formats import FORMAT_OPTIONS
-from meetsum_cli.options import with_options
+from meetsum_cli.pages import command, option, with_options
+from meetsum_cli.values import FOLDER, PATH
 
 
-@click.command()
-@click.argument("path", type=AnyPath, metavar="MINUTES.JSON")
-@click.option("-o", "--out", type=AnyPath, metavar="DIR", help="Where to write.  [default: beside MINUTES.JSON]")
+@command()
+@click.argument("path", type=PATH, metavar="MINUTES")
+# In meetsum.toml, `out` is where new minutes go.
+@option("-o", "--out", type=FOLDER, metavar="DIR", in_file=False, show_default="beside MINUTES", help="Where to write.")
 @with_options(*FORMAT_OPTIONS)
-@click.option("--source", type=AnyPath, metavar="RECORDING", help="What minutes.html plays.  [default: as before]")
+@option("--source", type=PATH, metavar="FILE", show_default="as before", help="The recording that minutes.html plays.")
 @config_option
 def render(
     path: Path, out: Path | None, formats: tuple[str, ...] | None, templates: tuple[str, ...], source: Path | None
 ) -> None:
-    """Write the exports again from a minutes.json, which you may have edited. No model runs.
+    """Write minutes again, in more formats or after an edit.
 
-    The folder keeps the formats and templates that it has; --format and --template add to them.
+    MINUTES is a minutes.json, or its folder. No model runs. The folder keeps the formats and templates that it has;
+    --format and --template add to them.
 
     \b
     Examples:
@@ -31,6 +33,4 @@ def render(
     """
     from meetsum.review import render_again
 
-    # meetsum.toml's "out" is where new minutes go.
-    is_typed = click.get_current_context().get_parameter_source("out") is ParameterSource.COMMANDLINE
-    show(*render_again(path, out if is_typed else None, formats, templates, source))
+    show(*render_again(path, out, formats, templates, source))

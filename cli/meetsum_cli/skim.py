@@ -4,49 +4,56 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 import meetsum
-from meetsum_cli.config import AnyPath
 from meetsum_cli.display import progress_bars, show
-from meetsum_cli.options import SPEECH_OPTIONS, settings_of, source_argument, with_options
+from meetsum_cli.options import (
+    ONE_MEETING_OPTIONS,
+    WRITER_OPTIONS,
+    focus_option,
+    geometry_option,
+    source_argument,
+)
+from meetsum_cli.pages import command, option, with_options
 from meetsum_cli.redaction import REDACTION_OPTIONS, VOICE_OPTIONS
+from meetsum_cli.settings import settings_of
+from meetsum_cli.values import PATH
+
+_SELECTORS = ("greedy", "broad")  # the library's own list would load numpy
 
 
-def _as_typed(context: click.Context, option: click.Parameter, value: Any) -> Any:
-    """In meetsum.toml, `out` and `length` are those of the minutes."""
-    if context.get_parameter_source(str(option.name)) != ParameterSource.DEFAULT_MAP:
-        return value
-    if option.required:
-        raise click.MissingParameter(ctx=context, param=option)
-    return option.default
-
-
-@click.command()
+@command()
 @source_argument
-@click.option(
+# In meetsum.toml, `out` and `length` are those of the minutes.
+@option(
     "-o",
     "--out",
-    "target",
-    type=AnyPath,
+    type=PATH,
     metavar="FILE",
     required=True,
-    callback=_as_typed,
-    help="An .mp4, .mov or .mkv; for sound alone, an .m4a, .mp3, .wav or .flac.",
+    in_file=False,
+    help="Where to write: an .mp4, .mov or .mkv; for sound alone, an .m4a, .mp3, .wav or .flac.",
 )
-@click.option(
+@option(
     "--length",
-    "skim_length",
     default="10%",
+    show_default=True,
     metavar="TIME|PERCENT",
-    callback=_as_typed,
-    help="The most that it may last, such as 3m.  [default: 10%]",
+    in_file=False,
+    help="The most that it may last, such as 3m.",
 )
-@click.option("--focus", metavar="SUBJECT", help='What the clips should favour, such as "budget".')
-@click.option("--selector", metavar="greedy|broad", help="broad touches on more subjects.  [default: greedy]")
-@with_options(*SPEECH_OPTIONS, *REDACTION_OPTIONS, *VOICE_OPTIONS)
-def skim(source: Path, target: Path, skim_length: str, **given: Any) -> None:
-    """Cut a recording down to what matters most, with chapters, and captions beside it.
+@option(
+    "--selector",
+    type=click.Choice(_SELECTORS),
+    show_default=_SELECTORS[0],
+    help="How clips are chosen: broad touches on more subjects.",
+)
+@with_options(focus_option, *WRITER_OPTIONS, *ONE_MEETING_OPTIONS, geometry_option, *REDACTION_OPTIONS, *VOICE_OPTIONS)
+def skim(source: Path, out: Path, length: str, **given: Any) -> None:
+    """Cut a recording down to what matters most.
+
+    SOURCE is a recording, or an export that holds one. The clips and chapters follow its minutes, and captions are
+    written beside the skim.
 
     \b
     Examples:
@@ -55,5 +62,5 @@ def skim(source: Path, target: Path, skim_length: str, **given: Any) -> None:
     """
     settings = settings_of(given)
     with progress_bars() as progress:
-        written = meetsum.skim(source, target, skim_length, settings, progress)
+        written = meetsum.skim(source, out, length, settings, progress)
     show(written.paths, written.notes)

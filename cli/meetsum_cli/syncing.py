@@ -1,6 +1,6 @@
 """The options that sync and serve share, and how they become a `Sync`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,41 +8,61 @@ import click
 
 from meetsum.hooks import hooks
 from meetsum.remote import Platform
-from meetsum_cli.config import AnyPath, config_option, with_configured
-from meetsum_cli.options import ANY_MEETING_OPTIONS, Command, settings_of
+from meetsum_cli.config import config_option, with_configured
+from meetsum_cli.options import (
+    HEARING_OPTIONS,
+    WRITING_OPTIONS,
+    attention_option,
+)
+from meetsum_cli.pages import option
+from meetsum_cli.settings import settings_of
+from meetsum_cli.values import FOLDER, offering
 
 if TYPE_CHECKING:
     from meetsum.jobs import Scope, Sync
 
-library_option = click.option(
-    "-o", "--out", type=AnyPath, required=True, metavar="DIR", help="The library: queue, downloads and minutes."
+library_option = option(
+    "-o", "--out", type=FOLDER, required=True, metavar="DIR", help="The library: queue, downloads and minutes."
 )
 SCOPE_OPTIONS = [
-    click.option("--user", "users", multiple=True, metavar="ADDRESS|ID", help="Take this person's meetings."),
-    click.option("--group", "groups", multiple=True, metavar="GROUP", help="Take those of this group's members."),
+    option("--user", "users", multiple=True, metavar="ADDRESS|ID", help="Take this person's meetings."),
+    option(
+        "--group",
+        "groups",
+        multiple=True,
+        metavar="NAME",
+        help="Take those of this group's members.",
+    ),
 ]
 SYNC_OPTIONS = [
-    click.option("--exclude", multiple=True, metavar="PATTERN|ID", help="Skip meetings with this in the title."),
-    click.option("--deliver", multiple=True, metavar="DESTINATION", help="Send the minutes there.  [default: nowhere]"),
-    click.option(
+    option(
+        "--exclude",
+        multiple=True,
+        metavar="PATTERN",
+        help="Skip meetings with this in the title, or this id.",
+    ),
+    option(
+        "--deliver",
+        multiple=True,
+        metavar="DESTINATION",
+        show_default="nowhere",
+        help="Send the minutes by smtp, to slack or to folder:DIR, for example.",
+    ),
+    option(
         "--mail-to",
         "recipients",
         multiple=True,
         metavar="WHO",
-        help="organiser, invitees or an address.  [default: a draft]",
+        shell_complete=offering(lambda: ("organiser", "invitees")),
+        show_default="a draft to the organiser",
+        help="organiser, invitees or an address.",
     ),
-    click.option("--retain", type=click.IntRange(1, 36500), metavar="DAYS", help="Erase meetings older than this."),
-    click.option("--focus-of-attention", is_flag=True, help="Work out who looks at whom."),
-    *ANY_MEETING_OPTIONS,
+    option("--retain", type=click.IntRange(1, 36500), metavar="DAYS", help="Erase meetings older than this."),
+    *HEARING_OPTIONS,
+    attention_option(default=False),
+    *WRITING_OPTIONS,
     config_option,
 ]
-
-
-def day_option(name: str, text: str) -> Callable[[Command], Command]:
-    kind = click.DateTime(["%Y-%m-%d"])
-    return click.option(
-        name, type=kind, metavar="YYYY-MM-DD", callback=lambda _, __, day: day and day.date(), help=text
-    )
 
 
 def scopes_from(platforms: Sequence[str], users: Sequence[str], groups: Sequence[str]) -> "list[Scope]":
@@ -61,7 +81,6 @@ def sync_from(
     scopes = [] if is_alone else scopes_from(platforms, users, groups)
     delivery = Delivery.configured(given.pop("deliver"), given.pop("recipients"))
     excluded = with_configured("exclude", given.pop("exclude"))
-    given["attention"] = given.pop("focus_of_attention")
     return Sync(out, scopes, settings_of(given), delivery, excluded, retain, takes_uploads=takes_uploads)
 
 

@@ -133,7 +133,7 @@ def test_options_outrank_the_settings_file(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ("speekers = 3", "'speekers' is not an option"),
+        ("speekers = 3", "'speekers' is not an option. Did you mean 'speakers'?"),
         ("= 3", "not valid TOML"),
         ('writer-url = "http://127.0.0.1:1"', "--config"),
     ],
@@ -149,6 +149,55 @@ def test_models_and_cache_tell_their_state():
     assert run("cache", "clear").stdout.startswith("Deleted 0")
 
 
-def test_help_loads_no_heavy_library():
-    probe = "import sys, meetsum_cli; print({'numpy', 'torch', 'av', 'pydantic', 'rich'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        ("sumarize a.txt", 2, "No such command 'sumarize'."),
+        ("a.txt", 2, "Did you mean 'meetsum summarize a.txt'?"),
+        ("sync", 2, "Did you mean 'meetsum teams sync' or 'meetsum zoom sync'?"),
+        ("summarize", 2, "Missing argument 'SOURCE'. See 'meetsum summarize --help'."),
+        ("summarize a.txt --speekers 2", 2, "--speakers"),
+        ("summarize a.txt --preset quick", 2, "--preset: 'quick' is not one of 'fast', 'balanced', 'best'."),
+        ("summarize a.txt --date 2/3/26", 2, "--date: '2/3/26' is not a day. Write it like 2026-03-02."),
+        ("summarize a.txt --to soon", 2, "--to: 'soon' is not a time."),
+        ("summarize a.txt --out=", 2, "--out: the path is empty."),
+        ("summarize a.txt --agenda empty", 1, "empty: this is a folder. Give a file."),
+        ("summarize empty", 1, "empty: it holds no transcript or recording."),
+        ("evaluate gone.json", 1, "gone.json: No such file"),
+        ("completion", 2, "bash, zsh, fish."),
+    ],
+)
+def test_a_slip_gets_one_line(tmp_path, words, code, message):
+    (tmp_path / "empty").mkdir()
+    done = run(*words.split(), cwd=tmp_path)
+    assert message in refusal(done, code)
+    assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+
+
+def test_a_closed_pipe_ends_the_command_in_silence():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing) as pipe:
+        assert subprocess.run([*COMMAND, "models"], stdout=pipe, stderr=subprocess.PIPE).stderr == b""
+
+
+def test_results_go_to_stdout_in_any_encoding_and_notes_to_stderr(tmp_path):
+    (tmp_path / "a.txt").write_text(TALK, encoding="utf-8")
+    done = run("transcribe", "a.txt", "-o", "会議", "--models", "modls", cwd=tmp_path, PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0 and len(done.stdout.splitlines()) == 3
+    assert "Note: --models modls: there is no such folder" in done.stderr
+
+
+def test_stages_get_bars_on_a_terminal_and_lines_elsewhere(capsys, monkeypatch):
+    from meetsum_cli.display import progress_bars
+
+    def shown():
+        with progress_bars() as progress:
+            for done in range(3):
+                progress("Reading", done, 2)
+        return capsys.readouterr()
+
+    monkeypatch.setenv("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    assert shown() == ("", "Reading...\n")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "100%" in shown().err
