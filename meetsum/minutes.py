@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import datetime
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from meetsum.meeting import Meeting
 
 Status = Literal["agreed", "rejected", "deferred"]
+STATUS_WORDS: dict[Status, str] = {
+    "agreed": "agreed|approved|accepted|adopted",
+    "rejected": "rejected|turned down|declined|refused|ruled out",
+    "deferred": "deferred|postponed|put off",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +29,14 @@ class Item:
 @dataclass(frozen=True, kw_only=True)
 class Decision(Item):
     status: Status
+
+    def is_misread_in(self, text: str) -> bool:
+        """Say whether it was not agreed, and this wording of it leaves that out."""
+        return self.status != "agreed" and (self.quoted or not says_status(text, self.status))
+
+
+def says_status(text: str, status: Status) -> bool:
+    return bool(re.search(rf"(?i)^{status}:|\b(?:was|were|is|are|been|we|they) (?:{STATUS_WORDS[status]})\b", text))
 
 
 @dataclass(frozen=True, kw_only=True)

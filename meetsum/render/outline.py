@@ -6,15 +6,10 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from meetsum.meeting import ChatMessage, Turn
-from meetsum.minutes import Action, Decision, Item, Minutes, Status, Topic
+from meetsum.minutes import Action, Decision, Item, Minutes, Topic
 from meetsum.text import clock
 
 FRAME_PREFIX = "minutes-frame-"
-STATUS_WORDS: dict[Status, str] = {
-    "agreed": "agreed|approved|accepted|adopted",
-    "rejected": "rejected|turned down|declined|refused|ruled out",
-    "deferred": "deferred|postponed|put off",
-}
 
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|nobody|nothing|cannot)\b|n['’]t\b")
 
@@ -141,17 +136,11 @@ def line_of(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> 
 
 def with_status(text: str, item: Item) -> str:
     """Make sure that a proposal that was not agreed cannot be read as one that was."""
-    if not isinstance(item, Decision) or item.status == "agreed":
-        return text
-    if not item.quoted and says_status(text, item.status):
+    if not isinstance(item, Decision) or not item.is_misread_in(text):
         return text
     if item.status == "rejected" and _NEGATION.search(text):  # "Rejected: no stand" would say the opposite
         return f"{text} (The proposal was rejected.)"
     return f"{item.status.capitalize()}: {text}"
-
-
-def says_status(text: str, status: Status) -> bool:
-    return bool(re.search(rf"(?i)^{status}:|\b(?:was|were|is|are|been|we|they) (?:{STATUS_WORDS[status]})\b", text))
 
 
 def _due(action: Action) -> str:

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from meetsum.minutes import Decision
-from meetsum.render.outline import STATUS_WORDS, says_status
+from meetsum.minutes import STATUS_WORDS, Decision, says_status
 from meetsum.review.edits import Misfit
 
 _PROPOSAL = re.compile(r"The proposal “(.+)” was (?:rejected|deferred)\.")

@@ -13,7 +13,7 @@ from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
 from meetsum.search.records import VERBATIM, Entry, Line, Passage
 
-VERSION = 1  # raise it with any change to the tables, the passages or the terms
+VERSION = 2  # raise it with any change to the tables, the passages or the terms
 PLACES = 2**24  # a passage's id is its meeting's number times this, plus its place in the meeting
 WAIT_S = 120
 

@@ -80,6 +80,6 @@ def _worded(item: Item) -> str:
     if isinstance(item, Action):
         due = ", ".join(str(part) for part in (item.due, item.due_date) if part)
         return (f"{item.owner}: " if item.owner else "") + text + (f" (due: {due})" if due else "")
-    if isinstance(item, Decision) and item.status != "agreed" and item.status not in text:
-        return f"{text} ({item.status})"
+    if isinstance(item, Decision) and item.status != "agreed" and (item.is_misread_in(text) or item.status not in text):
+        return f"{text} ({item.status})"  # by this word, a search finds what was "turned down" too
     return text

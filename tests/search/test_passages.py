@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.meeting import Meeting, Turn
+from meetsum.minutes import Decision, Minutes
 from meetsum.search.passages import LINE_CHARACTERS, passages_of
 from meetsum.search.terms import held, is_called, keys
 
@@ -35,6 +36,20 @@ def test_passages_hold_every_character_once_and_in_order(texts):
 )
 def test_words_match_in_any_script(query, text, matches):
     assert bool(held(keys(query), text)) is matches
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("The roof was deferred.", ""),
+        ("The roof was put off.", " (deferred)"),
+        ("Book deferred income.", " (deferred)"),
+    ],
+)
+def test_a_decision_that_was_not_agreed_says_so(text, label):
+    decision = Decision(text=text, evidence=(), status="deferred")
+    [passage] = passages_of(Minutes(title="", duration=9, turns=(), decisions=(decision,)))
+    assert passage.text == text + label
 
 
 def test_a_speaker_is_named_by_whole_words():
