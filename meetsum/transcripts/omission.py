@@ -1,9 +1,10 @@
 """Take spans out of an imported meeting."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from meetsum.meeting import Meeting, Span, Speech, Turn, merge_spans, participants_of
+from meetsum.meeting import Meeting, Span, Turn, merge_spans, participants_of, text_of
+from meetsum.spans import Timeline
 
 
 def without(meeting: Meeting, spans: Sequence[Span]) -> Meeting:
@@ -11,7 +12,7 @@ def without(meeting: Meeting, spans: Sequence[Span]) -> Meeting:
     if not spans:
         return meeting
     turns = tuple(kept for turn in meeting.turns if (kept := _rest_of(turn, spans)))
-    speakers = {turn.speaker for turn in turns}
+    speakers, gaps = {turn.speaker for turn in turns}, Timeline(spans)
     within = [Span(span.start, min(span.end, meeting.duration)) for span in spans if span.start < meeting.duration]
     return replace(
         meeting,
@@ -21,7 +22,12 @@ def without(meeting: Meeting, spans: Sequence[Span]) -> Meeting:
         chat=tuple(message for message in meeting.chat if not _touches(Span(message.start, message.start), spans)),
         slides=tuple(slide for slide in meeting.slides if not any(_touches(span, spans) for span in slide.shown)),
         events=tuple(event for event in meeting.events if not _touches(Span(event.time, event.time), spans)),
-        speech=tuple(part for one in meeting.speech if one.speaker in speakers for part in _outside(one, spans)),
+        speech=tuple(
+            replace(one, start=part.start, end=part.end)
+            for one in meeting.speech
+            if one.speaker in speakers
+            for part in Timeline([one]) - gaps
+        ),
     )
 
 
@@ -33,18 +39,7 @@ def _rest_of(turn: Turn, spans: Sequence[Span]) -> Turn | None:
     if not _touches(turn, spans):
         return turn
     words = tuple(word for word in turn.words if not _touches(word, spans))
-    text = "".join(word.text for word in words).strip()
+    text = text_of(words)
     return (
         replace(turn, start=words[0].start, end=words[-1].end, text=text, words=words, original=None) if text else None
     )
-
-
-def _outside(speech: Speech, spans: Sequence[Span]) -> Iterator[Speech]:
-    start = speech.start
-    for span in sorted(spans):
-        if span.overlap(speech) > 0:
-            if span.start > start:
-                yield replace(speech, start=start, end=span.start)
-            start = max(start, span.end)
-    if start < speech.end:
-        yield replace(speech, start=start)
