@@ -21,6 +21,7 @@ from meetsum.vision import watch
 from meetsum.vision.highlight import highlights
 from meetsum.vision.pose import eye_turn
 from meetsum.vision.running import workers
+from meetsum.vision.search import OVERLAP, SCALE_RATIO, SMALLEST_WINDOW_PX
 from meetsum.vision.shot import Shot
 from meetsum.vision.tracking import Tracker
 from meetsum.vision.windows import windows
@@ -119,7 +120,7 @@ def _every_frame(path: Path) -> None:
             shot = Shot(step, frame.to_ndarray(format="rgb24"))
             if step % 25 == 0:
                 tracker.faces = []
-                tracker.search(shot, windows(shot.size))
+                tracker.search(shot, windows(shot.size, SMALLEST_WINDOW_PX, SCALE_RATIO, OVERLAP))
             meshes = spread(lambda face, shot=shot: models.mesh(shot.picture, face.square)[0], tracker.faces)
             list(spread(lambda mesh, shot=shot: eye_turn(models, shot.picture, mesh), list(meshes)))
             highlights(shot)

@@ -71,7 +71,7 @@ def _shifts(said: list[list[str]], edges: np.ndarray, reach: float) -> np.ndarra
     products = list(_products(words, squares, np.column_stack([firsts, middles, lasts]).tolist()))
     likeness = (products / np.where(lengths > 0, lengths, np.inf)).round(9)  # running sums drift
     likeness[:1] = likeness[(middles < reach / 2) | (middles > edges[-1] - reach / 2)] = np.nan
-    return -np.nan_to_num(likeness, nan=np.nanmean(likeness) if np.isfinite(likeness).any() else 0)
+    return -np.nan_to_num(likeness, nan=float(np.nanmean(likeness)) if np.isfinite(likeness).any() else 0)
 
 
 def _products(words: list[str], squares: dict[str, float], windows: Iterable[Sequence[int]]) -> Iterator[float]:

@@ -10,11 +10,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from meetsum import register
+from meetsum.characters import printable
 from meetsum.errors import InputError
 from meetsum.jobs.batch.places import Place
 from meetsum.jobs.batch.records import Remark
 from meetsum.jobs.batch.state import STATES
-from meetsum.jobs.batch.strings import opaque, printable
+from meetsum.jobs.batch.strings import opaque
 from meetsum.jobs.queue import Job, Queue
 from meetsum.minutes import Minutes
 from meetsum.register import INDEX_FILES

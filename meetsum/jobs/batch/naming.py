@@ -6,8 +6,9 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
+from meetsum.characters import printable
 from meetsum.jobs.batch.records import Found
-from meetsum.jobs.batch.strings import opaque, printable
+from meetsum.jobs.batch.strings import opaque
 
 _OUR_FILE = re.compile(r"(?i)(?:index|minutes|edits)(?:-.*)?\.[a-z]{2,4}|.*\.(?:csv|ics)")
 # What Windows refuses, and a dot that would hide the folder.

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from meetsum.characters import printable
 from meetsum.errors import SettingsError
 from meetsum.jobs.batch import keeping
 from meetsum.jobs.batch.matching import copies, is_part_of, matched
@@ -11,7 +12,7 @@ from meetsum.jobs.batch.places import Place
 from meetsum.jobs.batch.records import Found, Remark, Task, Why
 from meetsum.jobs.batch.sizing import cost_s
 from meetsum.jobs.batch.state import KIND, Aim, by_id, new_payload, origin_of
-from meetsum.jobs.batch.strings import opaque, printable
+from meetsum.jobs.batch.strings import opaque
 from meetsum.jobs.queue import Job
 
 

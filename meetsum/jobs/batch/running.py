@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from meetsum.characters import printable
 from meetsum.errors import InputError, OutputError, ServiceError
 from meetsum.jobs import worker
 from meetsum.jobs.apart import Apart
@@ -17,7 +18,7 @@ from meetsum.jobs.batch.indexing import update_index
 from meetsum.jobs.batch.records import DOUBTFUL, Remark, Summary, Task, Tree
 from meetsum.jobs.batch.settling import Settling
 from meetsum.jobs.batch.sizing import cost_s
-from meetsum.jobs.batch.strings import opaque, printable
+from meetsum.jobs.batch.strings import opaque
 from meetsum.jobs.batch.workers import Crew
 from meetsum.jobs.leases import Lease, is_any_held
 from meetsum.jobs.queue import Job, Queue

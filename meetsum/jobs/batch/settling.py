@@ -3,9 +3,9 @@
 import logging
 from dataclasses import dataclass, field
 
+from meetsum.characters import printable
 from meetsum.jobs.batch.discovery import PARTIAL
 from meetsum.jobs.batch.records import File, Found, Tree
-from meetsum.jobs.batch.strings import printable
 
 log = logging.getLogger(__name__)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from meetsum.characters import printable
 from meetsum.errors import MeetsumError, NotNow, OutputError
 from meetsum.jobs.apart import Apart, Died
 from meetsum.jobs.batch import omissions
@@ -16,7 +17,6 @@ from meetsum.jobs.batch.keeping import bring_back
 from meetsum.jobs.batch.places import STATE, Place
 from meetsum.jobs.batch.records import Found, Task
 from meetsum.jobs.batch.state import Aim, finished, half_written
-from meetsum.jobs.batch.strings import printable
 from meetsum.jobs.local import Minuter
 from meetsum.jobs.queue import Job, Queue, Withdrawn
 from meetsum.jobs.worker import explain
