@@ -30,12 +30,12 @@ def to_json(meeting: Meeting) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def from_json(text: str) -> Meeting | Minutes:
-    """Read what `to_json` wrote. The caller adds the file's name to an `InputError`."""
+def from_json(text: str, advice: str | None = None) -> Meeting | Minutes:
+    """Read what `to_json` wrote. The caller adds the file's name to an `InputError`, and may give its advice."""
     try:
         record = parse_json(text)
     except ValueError as error:
-        raise InputError(f"The JSON is damaged ({error}). Export it again.") from error
+        raise InputError(f"The JSON is damaged ({error}). {advice or 'Export it again.'}") from error
     if not isinstance(record, dict) or "format" not in record or "turns" not in record:
         raise InputError('This JSON is not a meetsum transcript: it needs the keys "format" and "turns".')
     if record["format"] not in (FORMAT, str(FORMAT)):
@@ -46,7 +46,7 @@ def from_json(text: str) -> Meeting | Minutes:
     except ValidationError as error:
         fault = error.errors()[0]
         place = " ".join(".".join(map(str, fault["loc"][1:])).split())
-        raise InputError(f"{place}: {fault['msg']}. Correct it, or export the file again.") from error
+        raise InputError(f"{place}: {fault['msg']}. {advice or 'Correct it, or export the file again.'}") from error
     _check(meeting)
     return meeting
 

@@ -1,7 +1,6 @@
 """Read a minutes.json that a person may have changed, and see which exports lie beside it."""
 
 import base64
-import re
 from pathlib import Path
 
 from meetsum.errors import InputError
@@ -11,16 +10,15 @@ from meetsum.render.formats import FORMATS
 from meetsum.stored import from_json
 from meetsum.text import read_text
 
-_EXPORT_AGAIN = re.compile(r"(?i)[^. ][^.]*export [^.]*again\.$")  # advice that suits a source, and not this file
 _RENUMBER = '"cover" and each topic\'s "frame" count the frames from 0: lower those after a removed one.'
 
 
 def read_minutes(path: Path) -> Minutes:
     text = read_text(path)
     try:
-        minutes = from_json(text)
+        minutes = from_json(text, advice="Correct it there.")
     except InputError as error:
-        raise InputError(f"{path}: {_EXPORT_AGAIN.sub('Correct it there.', str(error))}") from error
+        raise InputError(f"{path}: {error}") from error
     if not isinstance(minutes, Minutes):
         raise InputError(f"{path}: This is a transcript. Make minutes of it with 'meetsum summarize'.")
     for place, frame in enumerate(minutes.frames):
