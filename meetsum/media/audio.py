@@ -14,7 +14,6 @@ from meetsum.media.container import Report
 from meetsum.media.decode import audio_blocks, to_mono
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
-from meetsum.text import clock
 
 _STORED = np.dtype(np.float16)  # keeps a very quiet recording as exact as a loud one
 
@@ -45,7 +44,9 @@ def load_audio(
     with tempfile.TemporaryFile(buffering=0) as file:
         for block in audio_blocks(path, omitted, report, advance, rate):
             try:
-                np.clip(to_mono(block), -100, 100).astype(_STORED).tofile(file)
+                if block.any():  # silence is left as a hole in the file, which takes no room
+                    file.seek(count * _STORED.itemsize)
+                    np.clip(to_mono(block), -100, 100).astype(_STORED).tofile(file)
             except OSError as error:
                 raise OutputError(
                     f"{tempfile.gettempdir()}: no room for the decoded sound of {path.name} "
@@ -54,10 +55,4 @@ def load_audio(
             count += block.shape[1]
         if not count:
             raise InputError(f"{path}: it holds no sound that can be decoded. It may be damaged or cut short.")
-        yield Audio(file, count / rate, _notes(report, count / rate), rate)
-
-
-def _notes(report: Report, duration: float) -> tuple[str, ...]:
-    if report.declared_s and duration < 0.99 * report.declared_s - 1:
-        return (f"The recording is cut short: only {clock(duration)} of {clock(report.declared_s)} could be read.",)
-    return ("Part of the recording is damaged or cut short, and could not be heard.",) if report.damaged else ()
+        yield Audio(file, count / rate, report.notes(count / rate), rate)

@@ -11,14 +11,29 @@ import av
 import numpy as np
 
 from meetsum.errors import InputError
-from meetsum.media.container import Report, check_length, frames_of, open_recording
+from meetsum.media.container import (
+    JUMP_S,
+    MAX_HOURS,
+    Report,
+    check_length,
+    frames_of,
+    horizon_of,
+    open_recording,
+    origin_of,
+    room_in,
+)
+from meetsum.media.framing import is_torn
+from meetsum.media.joining import BREATH_S, JOINED
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
 
 BLOCK_S = 30
-MAX_STREAMS = 64
+MAX_STREAMS = MAX_CHANNELS = 64
+RATES = range(2_000, 768_001)
 GAP_S = 0.25  # a smaller step in the time stamps is jitter
+DRIFT = 0.01  # seconds a second, by which a sound card's clock may fall behind with nothing lost
 UNTIMED = ("aac", "mp3")  # bare streams, whose time stamps FFmpeg makes up from the first frame's rate
+FROM_ZERO = ("matroska,webm", "ogg")  # whose clocks start late only if their beginning is lost
 
 
 def audio_blocks(
@@ -36,8 +51,10 @@ def audio_blocks(
             raise InputError(f"{path}: this file has no sound. Give the recording's audio file, or its transcript.")
         if len(streams) > MAX_STREAMS:
             raise InputError(f"{path}: it has {len(streams)} audio streams; the limit is {MAX_STREAMS}.")
-        report.declared_s = _declared_s(container, streams)
-        report.damaged = container.format.name == "wav" and _is_cut_wav(path)
+        for sound in (stream.codec_context for stream in streams):
+            _check_shape(path, sound.sample_rate or SAMPLE_RATE, sound.channels)
+        report.declared_s, report.slack_s = _declared_s(container, streams), _slack_s(container, streams)
+        report.damaged = is_torn(path)
         check_length(path, report.declared_s or 0)
         sources = [_in_blocks(_samples(path, stream.index, report, rate), size) for stream in streams]
     for number, parts in enumerate(zip_longest(*sources)):
@@ -68,42 +85,71 @@ def to_mono(block: np.ndarray) -> np.ndarray:
 
 
 def _declared_s(container: Any, streams: list[Any]) -> float | None:
-    lengths = [float(stream.duration * stream.time_base) for stream in streams if stream.duration]
-    return max(lengths, default=container.duration / av.time_base if container.duration else None)
+    lengths = [float(stream.duration * stream.time_base) for stream in streams if stream.duration and stream.time_base]
+    length_s = max(lengths, default=(container.duration or 0) / av.time_base)
+    is_absurd = length_s > max(room_in(container), MAX_HOURS * 3600)
+    return length_s if length_s > 0 and not is_absurd else None
 
 
-def _is_cut_wav(path: Path) -> bool:
-    """FFmpeg takes a WAV's length from the file's size, and so never tells."""
-    with path.open("rb") as file:
-        declared = int.from_bytes(file.read(8)[4:], "little")
-    return path.stat().st_size < declared < 2**31 - 2**16  # larger values stand for "unknown"
+def _slack_s(container: Any, streams: list[Any]) -> float:
+    if container.format.name in UNTIMED and not streams[0].start_time:  # no header: the length is a guess
+        return inf
+    is_the_sounds = len(streams) == len(container.streams) or all(stream.duration for stream in streams)
+    return 0.5 if is_the_sounds else 2.0
+
+
+def _check_shape(path: Path, rate: int, channels: int) -> None:
+    if rate not in RATES or channels > MAX_CHANNELS:
+        raise InputError(
+            f"{path}: its sound claims {rate:,} samples a second and {channels} channel{'s' * (channels != 1)}; the "
+            f"limits are {RATES[0]:,} to {RATES[-1]:,}, and {MAX_CHANNELS}. It may be damaged: get the file again."
+        )
 
 
 def _samples(path: Path, index: int, report: Report, rate: int) -> Iterator[np.ndarray]:
     """Yield (samples, channels), with silence where the time stamps jump, so that times match a player's."""
     with open_recording(path) as container:
-        origin_s = (container.start_time or 0) / av.time_base
-        resampler, shape, layout, clock_s = None, None, None, 0.0
-        for frame in frames_of(container, index, report):
+        origin_s, horizon_s = origin_of(container), horizon_of(container)
+        least_hole_s = 2 * BREATH_S if path.name == JOINED else GAP_S
+        if container.format.name in FROM_ZERO and origin_s > 2 * GAP_S:
+            _note_hole(report, 0.0, origin_s)
+        resampler, shape, layout, clock_s, in_step_s = None, None, None, 0.0, 0.0
+        for frame in frames_of(container, container.streams[index], report):
+            if frame.sample_rate not in RATES or not 0 < frame.layout.nb_channels <= MAX_CHANNELS:
+                report.damaged = True
+                continue
             layout = layout or frame.layout
             if shape != (frame.format.name, frame.layout.name, frame.sample_rate):  # it can change on the way
-                yield from _resampled(resampler, None)
+                yield from _resampled(resampler, None, report)
                 shape = (frame.format.name, frame.layout.name, frame.sample_rate)
                 resampler = av.AudioResampler("flt", layout, rate, frame_size=rate // 10)
-            gap_s = 0.0 if frame.time is None or container.format.name in UNTIMED else frame.time - origin_s - clock_s
-            check_length(path, clock_s + max(0.0, gap_s))
-            if gap_s > GAP_S:
+            time = clock_s if frame.time is None or container.format.name in UNTIMED else frame.time - origin_s
+            if time > max(horizon_s, clock_s + JUMP_S):
+                time, report.damaged = clock_s, True
+            if (gap_s := time - clock_s) > GAP_S:
+                is_drift = gap_s < min(2 * GAP_S, DRIFT * (clock_s - in_step_s))
+                if clock_s and gap_s > least_hole_s and not is_drift:  # a late start loses nothing
+                    _note_hole(report, clock_s, gap_s)
                 yield np.broadcast_to(np.float32(0), (round(gap_s * rate), layout.nb_channels))
-                clock_s += gap_s
+                clock_s = in_step_s = time
             clock_s += frame.samples / frame.sample_rate
+            check_length(path, clock_s)
             frame.pts = None
-            yield from _resampled(resampler, frame)
-        yield from _resampled(resampler, None)
+            yield from _resampled(resampler, frame, report)
+        yield from _resampled(resampler, None, report)
 
 
-def _resampled(resampler: av.AudioResampler | None, frame: av.AudioFrame | None) -> Iterator[np.ndarray]:
-    for out in resampler.resample(frame) if resampler else ():
-        yield out.to_ndarray().reshape(out.samples, -1)
+def _note_hole(report: Report, start_s: float, length_s: float) -> None:
+    report.hole_s = start_s if report.hole_s is None else report.hole_s
+    report.missing_s += length_s
+
+
+def _resampled(resampler: Any, frame: av.AudioFrame | None, report: Report) -> Iterator[np.ndarray]:
+    try:
+        for out in resampler.resample(frame) if resampler else ():
+            yield out.to_ndarray().reshape(out.samples, -1)
+    except av.FFmpegError:
+        report.damaged = True
 
 
 def _in_blocks(pieces: Iterable[np.ndarray], size: int) -> Iterator[np.ndarray]:

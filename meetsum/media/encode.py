@@ -74,11 +74,12 @@ def _pictures(file: Any, path: Path, programme: Programme) -> Iterator[tuple[flo
     _, frame, source = first
     turned = round(frame.rotation / 90) % 2
     width, height = (side + side % 2 for side in shown_size(frame, source)[:: -1 if turned else 1])
-    stream = file.add_stream("libx264", source.average_rate or 25, {"preset": "veryfast", "crf": "23", "bf": "0"})
+    rate = source.average_rate if 1 / 3600 <= (source.average_rate or 0) <= 1000 else 25
+    stream = file.add_stream("libx264", rate, {"preset": "veryfast", "crf": "23", "bf": "0"})
     stream.width, stream.height, stream.pix_fmt, stream.thread_type = width, height, "yuv420p", "AUTO"
     stream.time_base = stream.codec_context.time_base = TICK
     stream.codec_context.colorspace = BT_601
-    step, end = round(1 / (source.average_rate or 25) / TICK), round(programme.cut.duration / TICK)
+    step, end = round(1 / rate / TICK), round(programme.cut.duration / TICK)
 
     def stamped(picture: np.ndarray, tick: int, duration: int) -> Any:
         made = to_yuv.reformat(av.VideoFrame.from_numpy_buffer(picture, "rgb24"), width, height, "yuv420p")

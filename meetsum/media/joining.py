@@ -9,32 +9,54 @@ from typing import Any
 import av
 
 from meetsum.errors import InputError
-from meetsum.media.container import open_recording
+from meetsum.media.container import JUMP_S, Report, horizon_of, open_recording, origin_of, packets_of, shifted
+from meetsum.media.framing import is_torn
 from meetsum.media.video import has_video
+
+JOINED = "meetsum-joined.ts"  # a transport stream may change its picture's size on the way
+BREATH_S = 1.0  # between pieces, so that words do not run together
 
 
 @contextmanager
-def joined(pieces: Sequence[Path]) -> Iterator[Path]:
+def joined(pieces: Sequence[Path]) -> Iterator[tuple[Path, tuple[str, ...]]]:
+    """Give the whole, and notes on what its pieces lack."""
     kinds = ["audio", *["video"] * all(map(has_video, pieces))]
     with tempfile.TemporaryDirectory(prefix="meetsum-") as scratch:
-        path = Path(scratch, "joined.ts")  # a transport stream may change its picture's size on the way
-        with av.open(str(path), "w") as whole:
-            streams: dict[str, Any] = {}
-            offset_s = 0.0
-            for piece in pieces:
-                try:
+        path = Path(scratch, JOINED)
+        streams: dict[str, Any] = {}
+        piece, offset_s, notes = pieces[0], 0.0, list[str]()
+        try:
+            with av.open(str(path), "w") as whole:
+                for piece in pieces:
                     with open_recording(piece) as part:
                         own = [getattr(part.streams, kind)[0] for kind in kinds]
                         streams = streams or {stream.type: whole.add_stream_from_template(stream) for stream in own}
-                        for packet in (packet for packet in part.demux(*own) if packet.dts is not None):
-                            shift = round(offset_s / packet.time_base)
-                            packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                            packet.stream = streams[packet.stream.type]
-                            whole.mux(packet)
-                        offset_s += part.duration / av.time_base + 1  # a breath, so that words do not run together
-                except (av.FFmpegError, IndexError, TypeError, ValueError) as error:
-                    advice = "Give each piece by itself."
-                    raise InputError(
-                        f"{piece}: it cannot be joined to the recording's other pieces. {advice}"
-                    ) from error
-        yield path
+                        report = Report((part.duration or 0) / av.time_base, 2 * BREATH_S, is_torn(piece))
+                        length_s = _copy(part, packets_of(part, own, report), offset_s, whole, streams, report)
+                    offset_s += length_s + BREATH_S
+                    notes += [f"{piece.name}: {note}" for note in report.notes(length_s)]
+        except (av.FFmpegError, IndexError, ValueError) as error:
+            advice = "Give each piece by itself."
+            raise InputError(f"{piece}: it cannot be joined to the recording's other pieces. {advice}") from error
+        try:
+            yield path, tuple(notes)
+        except InputError as error:  # the user has never heard of our file
+            error.args = (str(error).replace(str(path), str(pieces[0])),)
+            raise
+
+
+def _copy(
+    part: Any, packets: Iterator[Any], offset_s: float, whole: Any, streams: dict[str, Any], report: Report
+) -> float:
+    """Return the length of what was copied."""
+    end_s, origin_s, horizon_s = 0.0, origin_of(part), horizon_of(part)
+    for packet in packets:
+        if packet.dts is None or packet.pts is None:
+            continue
+        if (time := float(packet.pts * packet.time_base) - origin_s) > max(horizon_s, end_s + JUMP_S):
+            report.damaged = True
+            continue
+        end_s = max(end_s, time + min(JUMP_S, float((packet.duration or 0) * packet.time_base)))
+        shifted(packet, offset_s - origin_s).stream = streams[packet.stream.type]
+        whole.mux(packet)
+    return end_s

@@ -12,13 +12,23 @@ import av
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from meetsum.media.container import MAX_HOURS, Report, check_length, frames_of, open_recording
+from meetsum.media.container import (
+    JUMP_S,
+    MAX_HOURS,
+    MAX_PIXELS,
+    Report,
+    check_length,
+    frames_of,
+    horizon_of,
+    open_recording,
+    origin_of,
+    packets_of,
+)
 from meetsum.meeting import Span
 from meetsum.progress import Advance, ignore
 from meetsum.text import clock
 
 MAX_SIDE = 1920  # larger pictures are shrunk to it
-MAX_PIXELS = 8192 * 4352
 SPARSE_RATE = 20  # frames a second; below it, none can be spared
 EARLY_END_S = 5.0
 AHEAD = 6  # pictures
@@ -32,11 +42,13 @@ def has_video(path: Path) -> bool:
 def length_of_picture(path: Path) -> float:
     """By its packets, for a file may declare no length, or a wrong one."""
     end_s = 0.0
-    with open_recording(path) as container, suppress(av.FFmpegError):
-        origin_s = (container.start_time or 0) / av.time_base
-        for packet in container.demux(_stream(container)):
-            if packet.pts is not None:
-                end_s = max(end_s, float((packet.pts + (packet.duration or 1)) * packet.time_base) - origin_s)
+    with open_recording(path) as container:
+        origin_s, horizon_s = origin_of(container), horizon_of(container)
+        for packet in packets_of(container, [_stream(container)], Report()):
+            if packet.pts is not None and packet.time_base:
+                start_s = float(packet.pts * packet.time_base) - origin_s
+                if start_s <= max(horizon_s, end_s + JUMP_S):
+                    end_s = max(end_s, _end_s(start_s, packet, horizon_s))
     check_length(path, end_s)
     return end_s
 
@@ -68,6 +80,7 @@ class Video:
                 self.notes.append("The video was not used: its format is unknown, or its picture is larger than 8K.")
                 return
             declared_s = (container.duration or 0) / av.time_base
+            declared_s = declared_s if 0 < declared_s <= horizon_of(container) else 0
             for frame, until_s in _shown(container, stream, report, is_sparse=True):
                 picture = None
                 while (time := step * self.step_s) < min(until_s, MAX_HOURS * 3600):
@@ -79,6 +92,8 @@ class Video:
             self.notes.append("The video was not used: it cannot be decoded.")
         elif step * self.step_s < declared_s - EARLY_END_S:
             self.notes.append(f"The picture ends at {clock(step * self.step_s)}; from there only the sound was used.")
+        elif report.jump_s is not None:
+            self.notes.append(f"The picture's clock jumps at {clock(report.jump_s)}; after that it may be out of step.")
         elif report.damaged:
             self.notes.append("Part of the picture is damaged, and was not used.")
 
@@ -133,6 +148,8 @@ def _shown_from(
     for is_seeking in (True, False) if time else (False,):  # a stream without an index may land late
         with open_recording(path) as container, suppress(av.FFmpegError):
             stream, has_landed = _stream(container), not is_seeking
+            if stream.codec_context is None:
+                return
             if is_seeking:
                 container.seek(round(time * av.time_base) + (container.start_time or 0))
             for frame, until_s in _shown(container, stream, report, is_sparse):
@@ -151,7 +168,13 @@ def _stream(container: Any) -> Any:
 
 
 def _time(frame: Any, container: Any) -> float:
-    return float((frame.time or 0) - (container.start_time or 0) / av.time_base)
+    return float(frame.time or 0) - origin_of(container)
+
+
+def _end_s(start_s: float, last: Any, horizon_s: float) -> float:
+    """Return when a frame or packet that nothing follows ends."""
+    end_s = start_s + float(max(1, last.duration or 1) * (last.time_base or 0))
+    return end_s if end_s <= max(horizon_s, start_s + JUMP_S) else start_s + JUMP_S
 
 
 def _shown(container: Any, stream: Any, report: Report, is_sparse: bool) -> Iterator[tuple[Any, float]]:
@@ -159,12 +182,15 @@ def _shown(container: Any, stream: Any, report: Report, is_sparse: bool) -> Iter
     stream.thread_type = "AUTO"
     if is_sparse and (stream.average_rate or 0) >= SPARSE_RATE:
         stream.codec_context.skip_frame = "NONREF"
-    held = None
-    for frame in frames_of(container, stream.index, report):
-        if frame.is_corrupt:
-            report.damaged = True
+    held, held_s, horizon_s = None, 0.0, horizon_of(container)
+    for frame in frames_of(container, stream, report):
+        time = _time(frame, container)
+        is_astray = time > max(horizon_s, held_s + JUMP_S)
+        report.damaged |= frame.is_corrupt or is_astray or (held is not None and time < held_s - JUMP_S)
+        if is_astray:
+            continue
         if held is not None:
-            yield held, _time(frame, container)
-        held = frame
+            yield held, time
+        held, held_s = frame, time
     if held is not None:
-        yield held, _time(held, container) + float((held.duration or 1) * stream.time_base)
+        yield held, _end_s(held_s, held, horizon_s)
