@@ -61,10 +61,10 @@ def save(
 ) -> list[Path]:
     """Write minutes, with the folder's edits, or a transcript. Given its source, minutes.html plays the recording."""
     from meetsum.render import save_transcript
+    from meetsum.render.folder import recording_in
     from meetsum.review import publish
 
-    inputs = [] if source is None else [Path(source)]
-    inputs = [path / result.recording if result.recording and path.is_dir() else path for path in inputs]
+    inputs = [] if source is None else [recording_in(Path(source), result.recording)]
     is_replacing = any(Path(folder, name).exists() for name in ("minutes.json", "transcript.json"))
     if isinstance(result, Minutes):
         paths = publish(result, Path(folder), next(iter(inputs), None), formats, templates)

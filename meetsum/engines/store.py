@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from meetsum.engines import table
 from meetsum.engines.table import Model
-from meetsum.errors import ModelError
+from meetsum.errors import ModelError, SettingsError
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,10 @@ def find(model: Model, models: Path | None) -> Path | None:
 
 
 def fetch(model: Model, models: Path | None) -> Path:
-    if found := find(model, models):
+    found = find(model, models)
+    if (place := str(found or default_folder())).encode(errors="replace").decode() != place:
+        raise SettingsError(f"{place}: models cannot be loaded from a path that is not UTF-8. Rename it, or move them.")
+    if found:
         return found
     log.info("Fetching %s (%s), once, from %s", model.name, model.licence, model.source, extra={"is_download": True})
     return _install(model, _own_place(model))

@@ -62,11 +62,11 @@ def _miss() -> NoReturn:
 
 
 def check_file(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder. Give the video in it.")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path}: this is not an ordinary file. Save it as one first.")
     try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Give the video in it.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is not an ordinary file. Save it as one first.")
         with path.open("rb") as file:
             empty = not file.read(1)
     except OSError as error:

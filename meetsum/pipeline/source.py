@@ -1,5 +1,6 @@
 """Ask the plugins what each file of a source is, and read the rest as plain recordings or transcripts."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -44,7 +45,7 @@ def opened(given: Path | exports.Bundle) -> Iterator[Source]:
 @contextmanager
 def _opened(given: Path | exports.Bundle) -> Iterator[Source]:
     path, home = (given.namesake, given.folder) if isinstance(given, exports.Bundle) else (given, given)
-    if not home.is_dir():
+    if not os.path.isdir(home):  # noqa: PTH112 (Path's raises if the name is too long, or its folder is barred)
         check_file(path)
     with exports.files_of(given) as (folder, files):
         if folder:
@@ -72,19 +73,15 @@ def _opened(given: Path | exports.Bundle) -> Iterator[Source]:
         if export.pieces:
             from meetsum.media import has_video, joined
 
-            with joined(export.pieces) as whole:
+            with joined(export.pieces) as (whole, notes):
+                meeting = replace(meeting, notes=(*meeting.notes, *notes))
                 yield Source(path, meeting, export, whole, whole if has_video(whole) else None, tuple(parts))
             return
         source = _with_media(Source(path, meeting, export, files=tuple(parts)))
         played = source.picture or source.sound
         name = played.relative_to(home).as_posix() if played and home.is_dir() else None
-        name = name if name and is_unicode(name) else None
+        name = name and name.encode(errors="replace").decode()  # a name may be any bytes, which JSON cannot hold
         yield replace(source, meeting=replace(source.meeting, recording=name))
-
-
-def is_unicode(name: str) -> bool:
-    """A file's name may be any bytes, which JSON cannot hold."""
-    return name.encode(errors="replace").decode() == name
 
 
 def _is_text(path: Path) -> bool:

@@ -1,5 +1,7 @@
 """Write a set of files all at once or not at all, and never over anything of the user's."""
 
+import errno
+import glob
 import hashlib
 import os
 import re
@@ -20,6 +22,12 @@ DIGESTS = ".meetsum-digests"  # a line for each file that we wrote: its SHA-256,
 PENDING = ".meetsum-pending"  # the same for files about to be swapped in, so that after a kill they are known as ours
 NEW_FOLDER, NEW_NAME = "Choose another output folder.", "Give -o a new file name."
 _REDACTED = " redacted"
+_ADVICE: dict[int | None, str] = {
+    errno.EACCES: "Check its permissions, close any of its files that are open",  # Windows gives this for both
+    errno.EPERM: "Check its permissions",
+    errno.EROFS: "Make its disk writable",
+    errno.ENAMETOOLONG: "Shorten the name",
+}
 
 
 class Entry(NamedTuple):
@@ -31,7 +39,7 @@ def check_folder(
     folder: Path, inputs: Iterable[Path] = (), names: Iterable[str] = MINUTES_FILES, advice: str = NEW_FOLDER
 ) -> None:
     """Raise now what writing `names` would raise later. Nothing is left behind."""
-    sources = list(inputs)
+    sources, names = list(inputs), list(names)
     with explained(folder):
         nearest = _nearest(folder)
         if not nearest.is_dir():
@@ -42,7 +50,8 @@ def check_folder(
             if _is_among(target, sources):
                 raise OutputError(f"{target}: This input would be overwritten. {advice}")
         with _staging(nearest) as staging:
-            (staging / "probe").write_bytes(b"probe")
+            for name in {"probe", *folder.relative_to(nearest).parts, *names} - {".."}:  # one may be too long
+                (staging / name).write_bytes(b"probe")
 
 
 def write_files(
@@ -82,6 +91,16 @@ def write_files(
     return [*(folder / name for name in texts), *kept]
 
 
+def recording_in(source: Path, name: str | None) -> Path:
+    """Return the file that `Meeting.recording` names in an export. JSON holds "?" for a byte that is not UTF-8."""
+    if not name or not source.is_dir():
+        return source
+    if "?" not in name or (source / name).exists():
+        return source / name
+    alike = source.glob(glob.escape(name).replace("[?]", "?"))
+    return min(alike, default=source / name)
+
+
 def remove_leftovers(folder: Path) -> None:
     """Remove what a killed write was staging here. Nothing else may be writing in this folder."""
     for path in folder.glob(".meetsum-*"):
@@ -95,13 +114,15 @@ def listed_digests(text: str) -> list[tuple[str, str]]:
 
 
 def _entries(text: str) -> Iterator[tuple[str, Entry]]:
-    for head, _, name in (line.partition("  ") for line in text.splitlines()):
+    for head, _, name in (line.partition("  ") for line in re.split(r"\r?\n", text)):
         if name:
             yield name, Entry(head.removesuffix(_REDACTED), head.endswith(_REDACTED))
 
 
 def _listing(entries: Mapping[str, Entry]) -> bytes:
-    return "".join(f"{one.digest}{_REDACTED * one.is_redacted}  {name}\n" for name, one in entries.items()).encode()
+    return "".join(f"{one.digest}{_REDACTED * one.is_redacted}  {name}\n" for name, one in entries.items()).encode(
+        errors="surrogateescape"
+    )
 
 
 def replace_file(path: Path, text: str) -> None:
@@ -174,7 +195,7 @@ def read_digests(folder: Path) -> dict[str, str]:
 def entries_ever(folder: Path) -> dict[str, list[Entry]]:
     found: dict[str, list[Entry]] = {}
     for path in filter(Path.is_file, (folder / PENDING, folder / DIGESTS)):
-        for name, entry in _entries(path.read_text(encoding="utf-8", errors="replace")):
+        for name, entry in _entries(path.read_text(encoding="utf-8", errors="surrogateescape")):
             found.setdefault(name, []).append(entry)
     return found
 
@@ -211,5 +232,5 @@ def explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        advice = "Free some space, close any of its files that are open, or choose another output folder."
+        advice = f"{_ADVICE.get(error.errno, 'Free some space')}, or choose another output folder."
         raise OutputError(f"{folder}: Cannot write here ({error.strerror or error}). {advice}") from error

@@ -7,6 +7,7 @@ from meetsum import cache, render
 from meetsum.errors import InputError, SettingsError
 from meetsum.minutes import Minutes
 from meetsum.render.edited import formats_in, read_minutes
+from meetsum.render.folder import recording_in
 from meetsum.review.publishing import MINUTES, locked, write_anew
 from meetsum.review.recipe import COMPUTED, RECIPE, copies_of, read_recipe, seen_from, template_names
 from meetsum.stored import to_json
@@ -40,7 +41,7 @@ def render_again(
 def _recording(source: Path, minutes: Minutes) -> Path:
     if minutes.redacted:
         raise SettingsError("--source: redacted minutes never link to their recording. Leave it out.")
-    source = source / minutes.recording if minutes.recording and source.is_dir() else source
+    source = recording_in(source, minutes.recording)
     if not source.is_file():
         raise InputError(f"{source}: There is no such recording. Check the path.")
     return source
