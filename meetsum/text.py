@@ -17,6 +17,10 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _NO_LETTER = re.compile("[\x81\x8d\x8f\x90\x9d]")  # in Windows-1252
 # tomllib takes quadratic time over a long dotted key, and Python cannot print a huge number.
 _ABSURD_TOML = re.compile(r"""(?m)(?:^|[{,])[ \t\[]*+(?:[\w"' \t-]++\.){100}|\b0[xob]\w{1000}""")
+_UNSEEN = re.compile(
+    r"\x1b\[[0-9;]{0,20}m"
+    r"|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
 _TIME_OF_DAY = r"\d\d?:\d\d(?: ?[AaPp]\.?[Mm]\.?)?"
 _MARKERS = re.compile(
     r"^(?:\s*(?:(?:[-*•–·]|#+|\[[ xX]\]|\d+(?:\.\d+)+\.?|\(?(?:\d+|[A-Za-z]|[IVXivx]+)[.)]"
@@ -64,12 +68,17 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise ValueError("Brackets are nested too deeply") from None
 
 
+def as_seen(text: str) -> str:
+    """Drop control characters and colour codes, and join accents to their letters."""
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+
+
 def read_list(path: Path) -> list[str]:
     """Read the lines of a list that someone typed, without their bullets, numbers or times of day."""
-    text = unicodedata.normalize("NFC", read_text(path))
+    text = read_text(path)
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise InputError(f"{path}: This is not plain text. Save it as a .txt file, with one item on each line.")
-    lines = [_MARKERS.sub("", line).strip("*_ \t") for line in text.splitlines()]
+    lines = [_MARKERS.sub("", line).strip("*_ \t") for line in as_seen(text).splitlines()]
     if not any(map(str.isalnum, "".join(lines))):
         raise InputError(f"{path}: This list is empty. Put one item on each line.")
     return [line for line in lines if any(map(str.isalnum, line))]

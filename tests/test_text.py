@@ -113,3 +113,8 @@ def test_absurd_toml_is_refused(tmp_path, text, cause):
     (tmp_path / "a.toml").write_text(text, encoding="utf-8")
     with pytest.raises(ValueError, match=cause):
         read_toml(tmp_path / "a.toml")
+
+
+def test_a_list_loses_what_cannot_be_seen(tmp_path):
+    (tmp_path / "a.txt").write_text("\x1b[32m- Roof\x1b[0m\n\u200b1. Jose\u0301\n", encoding="utf-8")
+    assert read_list(tmp_path / "a.txt") == ["Roof", "José"]

@@ -1,7 +1,6 @@
 """The plan as a TOML file that people edit. One file serves a whole study."""
 
 import datetime
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +19,7 @@ from meetsum.privacy.names import Names
 from meetsum.privacy.names.finding import clash
 from meetsum.privacy.names.labels import identity, names_nobody
 from meetsum.settings import MAX_TERMS, Redaction, Settings
-from meetsum.text import clock, parse_time, read_text, read_toml
+from meetsum.text import as_seen, clock, parse_time, read_text, read_toml
 
 FORMAT = 1
 _EDGES = ("left", "top", "right", "bottom")
@@ -267,6 +266,6 @@ def _texts(table: Mapping[str, Any], key: str, place: str) -> tuple[str, ...]:
 
 
 def _text(value: Any, place: str) -> str:
-    if not isinstance(value, str) or not value.strip() or len(value) > 1000 or re.search(r"[\x00-\x08]", value):
+    if not isinstance(value, str) or len(value) > 1000 or not as_seen(value).strip():
         raise _Slip(f"Give {place} as a short text between quotes.")
-    return " ".join(value.split())
+    return " ".join(as_seen(value).split())

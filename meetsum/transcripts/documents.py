@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from meetsum.errors import InputError
 
 MAX_EXPANDED_MB = 100
+MAX_TAGS = 4_000_000  # each takes over a hundred bytes of memory
 
 _BODY = re.compile(r"word/document\d*\.xml")
 
@@ -40,7 +41,10 @@ def _body(path: Path) -> bytes | None:
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadZipFile("Word never packs this way, and unpacking it cannot be bounded.")
         with archive.open(member) as file:
-            return file.read(member.file_size)
+            body = file.read(member.file_size)
+    if body.count(b"<") > MAX_TAGS:
+        raise InputError(f"{path}: A Word file may hold {MAX_TAGS:,} XML tags. Save it as plain text.")
+    return body
 
 
 def _lines(body: bytes) -> list[str]:

@@ -1,14 +1,13 @@
 """Tell a transcript from a recording, and read it with the parser that its content calls for."""
 
 import re
-import unicodedata
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import fields, replace
 from pathlib import Path
 
 from meetsum.errors import InputError
 from meetsum.meeting import Meeting, participants_of
-from meetsum.text import check_length, read_text
+from meetsum.text import as_seen, check_length, read_text
 from meetsum.transcripts.captions import is_captions, parse_captions
 from meetsum.transcripts.cues import shorten, turns_of
 from meetsum.transcripts.documents import document_lines
@@ -26,10 +25,6 @@ _OTHER_DOCUMENTS = {
     "an RTF document": re.compile(r"\{\\rtf"),
 }
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]]')
-_UNSEEN = re.compile(
-    r"\x1b\[[0-9;]{0,20}m"
-    r"|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
 
 
 def is_transcript(path: Path) -> bool:
@@ -80,7 +75,7 @@ def _from_stored(text: str) -> Meeting:
 
 def text_lines(text: str) -> list[str]:
     """Split text into lines, without unseen characters or runs of white space."""
-    lines = unicodedata.normalize("NFC", _UNSEEN.sub("", text)).replace("\r\r\n", "\n").splitlines()
+    lines = as_seen(text).replace("\r\r\n", "\n").splitlines()
     if len(lines) > MAX_LINES:
         raise InputError(f"A transcript may have up to {MAX_LINES:,} lines. Split it into meetings.")
     return [" ".join(line.split()) for line in lines]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.errors import InputError
-from meetsum.transcripts.documents import MAX_EXPANDED_MB, document_lines
+from meetsum.transcripts.documents import MAX_EXPANDED_MB, MAX_TAGS, document_lines
 
 BODY = '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">{}</w:document>'
 HELLO = BODY.format("<w:body><w:p><w:r><w:t>Hello</w:t></w:r></w:p></w:body>")
@@ -67,3 +67,8 @@ def test_damage_never_crashes_or_changes_the_words(tmp_path_factory, place, nois
 
 def test_a_document_that_is_a_bare_text_element_is_empty(tmp_path):
     assert document_lines(pack(tmp_path / "a.docx", BODY.format("Hi").replace("w:document", "w:t"))) == []
+
+
+def test_a_document_of_millions_of_tags_is_refused(tmp_path):
+    with pytest.raises(InputError, match="XML tags"):
+        document_lines(pack(tmp_path / "a.docx", BODY.format("<a/>" * MAX_TAGS)))

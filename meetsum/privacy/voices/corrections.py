@@ -14,7 +14,7 @@ from meetsum.privacy.names.pseudonyms import PATTERN, REMOVED
 from meetsum.privacy.voices.script import is_doubtful
 from meetsum.privacy.voices.words import UNCLEAR, key_of, rounded, split, spread, text_of, with_words, words_of
 from meetsum.spans import Timeline, middle, padded
-from meetsum.text import clock
+from meetsum.text import as_seen, clock
 
 MAX_LETTERS = 3_000_000  # some fifty hours of talk
 MIN_SHARED = 0.5  # of the recognised words
@@ -84,7 +84,7 @@ def without_covered(hidden: Meeting, covered: Collection[Word]) -> tuple[Meeting
         for is_covered, group in groupby(turn.words, key=covered.__contains__):
             run = list(group)
             if is_covered:
-                ending = re.sub(r"(?s).*[^.,;:?!…。、，？！]", "", run[-1].text)
+                ending = run[-1].text[len(run[-1].text.rstrip(".,;:?!…。、，？！")) :]
                 run = [Word(run[0].start, run[-1].end, " " * run[0].text[0].isspace() + REMOVED + ending)]
                 spans.append(Span(run[0].start, run[0].end))
             words += run
@@ -99,7 +99,7 @@ def _written(given: Meeting, meeting: Meeting, pseudonyms: Collection[str]) -> I
     for number, turn in enumerate(given.turns):
         # JSON holds a turn twice, as text and as words, and the user edits one of them.
         is_in_words = turn.words and (turn.text in untouched or turn.text == text_of(turn.words).strip())
-        words = words_of(turn if is_in_words else replace(turn, text=_REMARK.sub(" ", turn.text), words=()))
+        words = words_of(turn if is_in_words else replace(turn, text=_REMARK.sub(" ", as_seen(turn.text)), words=()))
         marked = Timeline(Span(*match.span()) for match in marks.finditer(text_of(words)))
         for word, end in zip(words, accumulate(len(word.text) for word in words), strict=True):
             is_mark = bool(marked.within(Span(end - len(word.text), end)))

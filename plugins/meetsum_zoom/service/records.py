@@ -1,10 +1,14 @@
 """The fields that are used of what Zoom sends. Passcodes and download tokens are left behind here."""
 
+import datetime
 from typing import Any
 
 from pydantic import AwareDatetime, BaseModel, Field, model_validator
 
 from meetsum.plugin import RemoteMeeting
+
+# At the calendar's ends, a time cannot be put into another zone.
+_FIRST, _LAST = (datetime.datetime(year, 1, 1, tzinfo=datetime.UTC) for year in (2, 9999))
 
 
 class Record(BaseModel, coerce_numbers_to_str=True, hide_input_in_errors=True):
@@ -54,7 +58,7 @@ class File(Record):
 class Recording(Record):
     uuid: str
     host_id: str
-    start_time: AwareDatetime
+    start_time: AwareDatetime = Field(gt=_FIRST, lt=_LAST)
     id: str = ""  # the meeting number, which all occurrences share
     topic: str = ""
     duration: int = 0  # minutes

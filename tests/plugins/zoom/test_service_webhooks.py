@@ -101,3 +101,9 @@ def test_any_value_in_any_field_gets_an_answer(server, meeting, field, value):
     event["payload"]["object"][field] = value
     verdict = verify(*server.signed(json.dumps(event).encode()))
     assert (verdict.status, len(verdict.meetings)) in [(200, 1), (400, 0)]
+
+
+def test_a_start_that_no_time_zone_can_show_is_refused(server, meeting):
+    event = json.loads(server.webhook(meeting)[1])
+    event["payload"]["object"]["start_time"] = "0001-01-01T00:00:00+23:00"
+    assert verify(*server.signed(json.dumps(event).encode())).status == 400

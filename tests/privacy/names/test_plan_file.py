@@ -103,3 +103,9 @@ def test_a_damaged_plan_is_read_or_refused(tmp_path_factory, at, length, typed):
         assert all(span.start < span.end for span in read_plan(path, "abc").spans)
     except InputError as error:
         assert str(error).startswith(f"{path}: ")
+
+
+def test_a_pasted_name_is_read_as_it_looks(path):
+    path.write_text(PLAN.replace("José", "\u200bJose\u0301"), encoding="utf-8")
+    plan = read_plan(path, "abc")
+    assert (plan.people[0].name, plan.speakers) == ("José Núñez", {"Speaker 1": "José Núñez"})

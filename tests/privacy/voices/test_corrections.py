@@ -124,3 +124,8 @@ def test_any_small_edit_is_taken_word_for_word_and_in_order_of_time(edits):
     assert texts(fixed) == [("Ana", text), SECOND_LINE[::2]]
     times = [time for turn in fixed.turns for word in turn.words for time in (word.start, word.end)]
     assert times == sorted(times)
+
+
+def test_unseen_characters_are_no_part_of_a_word():
+    edited = file_of(("Ana", 0, "\x1b[32mWe order the shelves from Ana Ruiz today.\0"), SECOND_LINE)
+    assert with_corrections(MEETING, edited).turns[0].text == "We order the shelves from Ana Ruiz today."
