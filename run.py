@@ -30,7 +30,7 @@ def pip_install(*arguments: str, quiet: bool = False) -> bool:
 
 
 def install_torch() -> None:
-    """Take the CPU build where there is no GPU, which spares 3 GB, and otherwise the CUDA that CTranslate2 needs."""
+    """Take the CPU build where there is no GPU, which spares 3 GB, and otherwise one that older drivers run too."""
     if sys.platform == "darwin":  # it has one build
         return
     (version,) = re.findall(r"^torch==([\d.]+)", CONSTRAINTS.read_text(encoding="utf-8"), re.MULTILINE)

@@ -108,6 +108,11 @@ class Settings:
         return self.asr or RECOGNISERS[self.preset]
 
     @property
+    def retries(self) -> bool:
+        """Whether a line that fails its checks is written again."""
+        return self.preset != "fast"
+
+    @property
     def left_out(self) -> list[Span]:
         """The spans that must reach no output."""
         edges = [Span(0, self.start), Span(self.end, inf)]

@@ -137,3 +137,12 @@ def axe():
         if finding["impact"] in ("serious", "critical")
         for node in finding["nodes"]
     ]
+
+
+@pytest.fixture(params=["this processor", "without bfloat16", "without integers"])
+def arithmetic(request, monkeypatch):
+    """The last is how a GPU and an Arm processor compute."""
+    if request.param != "this processor":
+        monkeypatch.setattr("meetsum.engines.device.has_bfloat16", lambda: False)
+    if request.param == "without integers":
+        monkeypatch.setattr("meetsum.engines.linear.has_integers", lambda: False)

@@ -1,4 +1,4 @@
-"""One batched greedy loop, for every local writer. transformers' own takes no attention bias."""
+"""One batched greedy loop, for recognition and every local writer. transformers' own takes no attention bias."""
 
 from collections.abc import Collection
 from typing import Any, Protocol
@@ -16,8 +16,13 @@ class Steps(Protocol):
         """Forget all other rows."""
 
 
-def greedy(steps: Steps, first: Any, ends: Collection[int], max_tokens: int) -> list[list[int]]:
-    """Continue each row from its `first` token. The results begin with it, and hold no end token."""
+def greedy(
+    steps: Steps, first: Any, ends: Collection[int], max_tokens: int, least_going: float = 0.71
+) -> list[list[int]]:
+    """Continue each row from its `first` token. The results begin with it, and hold no end token.
+
+    Dropping finished rows may copy a cache, so it waits until under `least_going` of the rows go on.
+    """
     written: list[list[int]] = [[] for _ in first]
     rows, finished, tokens = list(range(len(first))), set(), first
     for length in range(1, max_tokens + 1):
@@ -29,7 +34,7 @@ def greedy(steps: Steps, first: Any, ends: Collection[int], max_tokens: int) -> 
         going = [place for place, row in enumerate(rows) if row not in finished]
         if not going or length == max_tokens:
             break
-        if len(going) <= 0.7 * len(rows):  # dropping rows copies the cache, so not for every one
+        if len(going) < least_going * len(rows):
             kept = torch.tensor(going, device=tokens.device)
             steps.keep(kept)
             rows, tokens = [rows[place] for place in going], tokens[kept]

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 log = logging.getLogger(__name__)
 
 Loaded = TypeVar("Loaded")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # of malloc.h
 
 
 @dataclass
@@ -63,6 +64,7 @@ def torch_device() -> str:
     import torch
 
     torch.set_num_threads(min(cores(), torch.get_num_threads()))
+    _reuse_freed_memory()
     try:
         return "cuda" if torch.cuda.is_available() and torch.ones(2, device="cuda").sum().item() else "cpu"
     except RuntimeError:  # a card too new or too old for this build of torch, or one that is full
@@ -77,6 +79,12 @@ def has_bfloat16() -> bool:
     if torch_device() == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return torch.backends.cpu.get_cpu_capability() == "AVX512" and torch.cpu._is_avx512_bf16_supported()
+
+
+def float_type() -> Any:
+    import torch
+
+    return torch.bfloat16 if has_bfloat16() else torch.float32
 
 
 def onnx_session(path: Path) -> Any:
@@ -104,5 +112,17 @@ def release_memory() -> None:
     """Give back what a finished stage's model held. glibc would keep a gigabyte of it, beside the next model."""
     if not _worker:  # it has dropped no model
         gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+def _reuse_freed_memory() -> None:
+    """glibc gives each large tensor back and faults the next one in, which takes a sixth of a model's time."""
+    if glibc := _glibc():
+        glibc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+        glibc.mallopt(_M_TRIM_THRESHOLD, 128 * 2**20)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from meetsum.engines.device import has_bfloat16, quiet_transformers, torch_device
+from meetsum.engines.device import float_type, quiet_transformers, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import NAMES
 from meetsum.progress import Advance
@@ -31,15 +31,13 @@ class Tag:
 
 class Entities:
     def __init__(self, models: Path | None) -> None:
-        import torch
         from tokenizers.implementations import BertWordPieceTokenizer
         from transformers import AutoModelForTokenClassification
 
         quiet_transformers()
         folder = fetch(NAMES, models)
         self._tokenizer = BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False, strip_accents=False)
-        dtype = torch.bfloat16 if has_bfloat16() else torch.float32
-        self._model = AutoModelForTokenClassification.from_pretrained(folder, dtype=dtype).to(torch_device())
+        self._model = AutoModelForTokenClassification.from_pretrained(folder, dtype=float_type()).to(torch_device())
         labels = self._model.config.id2label
         self._kinds = np.array([[labels[at].endswith(kind) for kind in _KINDS] for at in range(len(labels))], "f4")
 

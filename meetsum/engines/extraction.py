@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from meetsum.engines.device import has_bfloat16, quiet_transformers, torch_device
+from meetsum.engines.device import float_type, quiet_transformers, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import EXTRACTION
 
@@ -18,13 +18,11 @@ class Extraction:
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
-        import torch
         from transformers import RobertaForQuestionAnswering, RobertaTokenizer
 
         quiet_transformers()
         folder = fetch(EXTRACTION, self._models)
-        dtype = torch.bfloat16 if has_bfloat16() else torch.float32
-        model = RobertaForQuestionAnswering.from_pretrained(folder, dtype=dtype)
+        model = RobertaForQuestionAnswering.from_pretrained(folder, dtype=float_type())
         return RobertaTokenizer.from_pretrained(folder), model.to(torch_device())
 
     def mark(self, question: str, texts: Sequence[str]) -> list[tuple[float, int, int]]:

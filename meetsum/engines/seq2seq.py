@@ -12,7 +12,7 @@ from transformers import T5ForConditionalGeneration
 
 from meetsum.engines.adapter import fold_in
 from meetsum.engines.decoding import greedy
-from meetsum.engines.device import has_bfloat16, quiet_transformers, torch_device
+from meetsum.engines.device import float_type, quiet_transformers, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import WRITER
 from meetsum.progress import Advance
@@ -44,9 +44,8 @@ class Seq2Seq:
                 module.act = torch.nn.GELU("tanh")  # the same function, in one pass instead of eight
         if trained:
             fold_in(self.model, "writer")
-        if not has_bfloat16():
-            _compute_in_float32(self.model)
-        self.model.to(torch_device())
+        self.model.to(torch_device(), float_type())
+        self.model.decoder.set_attn_implementation("eager")  # the fused kernel is slow for a single token
 
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
@@ -150,18 +149,3 @@ class _Decoder:
         self._states, self._bias = self._states[rows], self._bias[rows]
         self._rows = [self._rows[row] for row in rows.tolist()]
         self._cache.batch_select_indices(rows)  # type: ignore[attr-defined]
-
-
-class _Widened(torch.nn.Linear):
-    def forward(self, x: Any) -> Any:
-        return torch.nn.functional.linear(x.float(), self.weight.float())
-
-
-def _compute_in_float32(model: Any) -> None:
-    """Keep the large weights in bfloat16, at half the memory, and widen each only while it is used."""
-    for module in model.modules():
-        if isinstance(module, torch.nn.Linear):
-            module.__class__ = _Widened
-        else:
-            for parameter in module.parameters(recurse=False):
-                parameter.data = parameter.data.float()

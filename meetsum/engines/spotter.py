@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from meetsum.engines.adapter import fold_in
-from meetsum.engines.device import has_bfloat16, quiet_transformers, torch_device
+from meetsum.engines.device import float_type, quiet_transformers, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import SPOTTER
 from meetsum.progress import Advance
@@ -25,19 +25,20 @@ class Spotter:
     def __init__(self, models: Path | None, trained: bool = True) -> None:
         import torch
         from tokenizers import Tokenizer
-        from transformers import AutoModel
+        from transformers import RobertaModel
 
         quiet_transformers()
         folder = fetch(SPOTTER, models)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # "</s>" in a transcript is text
-        dtype = torch.bfloat16 if has_bfloat16() else torch.float32
-        self.encoder = AutoModel.from_pretrained(folder, add_pooling_layer=False, num_hidden_layers=LAYERS, dtype=dtype)
+        self.encoder = RobertaModel.from_pretrained(
+            folder, add_pooling_layer=False, num_hidden_layers=LAYERS, dtype=torch.bfloat16, attn_implementation="eager"
+        )
         self.encoder.requires_grad_(False)
         self.head = torch.nn.Linear(2 * self.encoder.config.hidden_size, len(TAGS))
         if trained:
             self.head.load_state_dict(fold_in(self.encoder, "spotter"))
-        self.encoder.to(torch_device())
+        self.encoder.to(torch_device(), float_type())
         self.head.to(torch_device())
 
     def tag(self, speakers: Sequence[object], texts: Sequence[str], advance: Advance) -> np.ndarray:

@@ -15,7 +15,7 @@ class Model:
     files: tuple[str, ...]
     licence: str
     origin: Literal["hub", "wheel"] = "hub"
-    conversion: Literal["whisper", "bfloat16"] | None = None
+    halved: Literal["float16", "bfloat16"] | None = None
 
     @property
     def label(self) -> str:
@@ -33,13 +33,13 @@ _WHISPER_REVISIONS = {
 
 def whisper(name: str) -> Model:
     """Describe one of OpenAI's sizes, or a hub repository in transformers' or faster-whisper's format."""
-    files = (*TRANSFORMERS_FILES[:-1], "model.safetensors", "model-*.safetensors", "model.bin", "vocabulary.*")
+    files = (*TRANSFORMERS_FILES[:-1], "model.safetensors", "model-*.safetensors", "model.bin")
     if "/" in name:
-        return Model(name.replace("/", "--"), "recognition", name, "main", files, "its own", conversion="whisper")
+        return Model(name.replace("/", "--"), "recognition", name, "main", files, "its own", halved="float16")
     if name not in WHISPER_SIZES:
         raise SettingsError(f"--asr {name}: use one of {', '.join(WHISPER_SIZES)}, a hub repository or a folder.")
     revision = _WHISPER_REVISIONS.get(name, "main")
-    return Model(f"whisper-{name}", "recognition", f"openai/whisper-{name}", revision, files, "MIT", "hub", "whisper")
+    return Model(f"whisper-{name}", "recognition", f"openai/whisper-{name}", revision, files, "MIT", "hub", "float16")
 
 
 def chat_model(repository: str) -> Model:
@@ -86,7 +86,7 @@ SPOTTER = Model(
     "722cf37b1afa9454edce342e7895e588b6ff1d59",
     TRANSFORMERS_FILES,
     "MIT",
-    conversion="bfloat16",
+    halved="bfloat16",
 )
 WRITER = Model(
     "flan-t5-large",
@@ -95,7 +95,7 @@ WRITER = Model(
     "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
     TRANSFORMERS_FILES,
     "Apache-2.0",
-    conversion="bfloat16",
+    halved="bfloat16",
 )
 MEANING = Model(
     "minilm",
@@ -124,7 +124,7 @@ EXTRACTION = Model(
     "adc3b06f79f797d1c575d5479d6f5efe54a9e3b4",
     ("*.json", "merges.txt", "model.safetensors"),
     "CC-BY-4.0",
-    conversion="bfloat16",
+    halved="bfloat16",
 )
 FACES = Model(
     "mediapipe-faces",

@@ -81,7 +81,9 @@ def write(
 
     scores = [(turn.salience, turn.salience_parts) for turn in meeting.turns]
     brief = (meeting.language, agenda, settings.length, settings.focus, settings.output_language, meeting.slides)
-    drafted = job.cached(("draft", _without_names(meeting.turns), scores, models, brief), Draft, draft)
+    drafted = job.cached(
+        ("draft", _without_names(meeting.turns), scores, models, brief, settings.retries), Draft, draft
+    )
     minutes = replace(finish(drafted, meeting), salience_weights=weights)
     typed = chat_as_meeting(meeting)
     if not typed.turns or not meeting.in_english or settings.output_language not in (None, "en"):

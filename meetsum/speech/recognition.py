@@ -4,16 +4,20 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from meetsum.engines.device import loaded
-from meetsum.engines.whisper import MAX_TOKENS, WINDOW_S, Guess, Whisper, label
+from meetsum.engines.whisper import MAX_TOKENS, WINDOW_S, label
 from meetsum.errors import SettingsError
 from meetsum.meeting import SAMPLE_RATE, Samples, Span, Word
 from meetsum.progress import Advance, ignore
 from meetsum.settings import Settings
 from meetsum.speech.packing import Window, pack, smaller
+
+if TYPE_CHECKING:
+    from meetsum.engines.whisper.model import Encoded, Guess
 
 MAX_COMPRESSION = 2.4  # text that packs tighter than this is a loop
 MIN_CONFIDENCE = -1.0
@@ -30,6 +34,8 @@ class Recognition:
 
 
 def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advance: Advance = ignore) -> Recognition:
+    from meetsum.engines.whisper.model import Whisper
+
     windows = list(pack(speech, audio, WINDOW_S))
     if not windows:
         return Recognition((), settings.language)
@@ -39,25 +45,31 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
         raise SettingsError(f"--language {settings.language}: use one of {', '.join(model.languages)}.")
     hint = ", ".join(settings.vocabulary) + "." if settings.vocabulary else ""
 
-    def encode(window: Window) -> np.ndarray:
+    def encode(window: Window) -> "Encoded":
         return model.encode(_levelled(window.read(audio)[: int(WINDOW_S * SAMPLE_RATE)]))
 
-    def hear(batch: Sequence[Window]) -> list[Word]:
+    def hear(batch: Sequence[Window], is_part: bool = False) -> list[Word]:
         encoded = [probes.pop(window) if window in probes else encode(window) for window in batch]
-        guesses = model.decode(np.concatenate(encoded), language, hint)
-        return [word for parts in zip(batch, encoded, guesses, strict=True) for word in words_in(*parts)]
+        guesses = model.decode(encoded, language, hint)
+        return [word for parts in zip(batch, encoded, guesses, strict=True) for word in words_in(*parts, is_part)]
 
-    def words_in(window: Window, encoded: np.ndarray, guess: Guess) -> list[Word]:
+    def words_in(window: Window, encoded: "Encoded", guess: "Guess", is_part: bool) -> list[Word]:
         # Hindi or Tamil needs up to twice the tokens that the decoder has for a window. Loops end here too.
-        if len(guess.tokens) >= MAX_TOKENS and window.duration > MIN_WINDOW_S:
-            return hear(list(smaller(window, audio)))
-        return _words(model, language, window, encoded, guess)
+        # A window that was given up early gets one more try, in parts.
+        is_cut = guess.tokens >= MAX_TOKENS or (_stops_early(guess, window) and not is_part)
+        if is_cut and window.duration > MIN_WINDOW_S:
+            return hear(list(smaller(window, audio)), is_part=True)
+        if _loops(guess):
+            (guess,) = model.decode([encoded], language, careful=True)
+        if not any(map(str.isalnum, guess.text)) or _is_invented(guess, window):
+            return []
+        return [window.place(replace(word, start=max(word.start, word.end - MAX_WORD_S))) for word in guess.words]
 
     with model.pool() as pool:
         # The language is judged from all over the meeting, since greetings are often in another.
         spread = [] if settings.language else windows[len(windows) // 8 :: -(-len(windows) // 4)]
         probes = dict(zip(spread, pool.map(encode, spread), strict=True))
-        language = settings.language or model.detect_language(np.concatenate(list(probes.values())))
+        language = settings.language or model.detect_language(list(probes.values()))
         # As many batches for each worker, so that none idles at the end.
         count = min(len(windows), model.workers * ceil(len(windows) / model.batch_size / model.workers))
         batches = [windows[n * len(windows) // count : (n + 1) * len(windows) // count] for n in range(count)]
@@ -72,25 +84,16 @@ def _levelled(samples: np.ndarray) -> np.ndarray:
     return samples * np.float32(max(1.0, 0.03 / (samples.std() + 1e-9)))
 
 
-def _words(model: Whisper, language: str, window: Window, encoded: np.ndarray, guess: Guess) -> list[Word]:
-    if _loops(guess) or _stops_early(guess, window):
-        (guess,) = model.decode(encoded, language, careful=True)
-    if not any(map(str.isalnum, guess.text)) or _is_invented(guess, window):
-        return []
-    aligned = model.align(encoded, guess, language, window.duration)
-    return [window.place(replace(word, start=max(word.start, word.end - MAX_WORD_S))) for word in aligned]
-
-
-def _loops(guess: Guess) -> bool:
+def _loops(guess: "Guess") -> bool:
     text = guess.text.encode()
     return len(text) > MAX_COMPRESSION * len(zlib.compress(text))
 
 
-def _stops_early(guess: Guess, window: Window) -> bool:
+def _stops_early(guess: "Guess", window: Window) -> bool:
     return len(guess.text.encode()) < MIN_LETTERS_PER_S * window.duration
 
 
-def _is_invented(guess: Guess, window: Window) -> bool:
+def _is_invented(guess: "Guess", window: Window) -> bool:
     """Over music or noise, Whisper mutters a doubtful word or two."""
     return guess.confidence < MIN_CONFIDENCE and (guess.no_speech > MAX_NO_SPEECH or _stops_early(guess, window))
 

@@ -34,8 +34,10 @@ def compose(
     def step(start: float, share: float) -> Advance:
         return lambda done, total: advance(start + share * done / total, 1)
 
-    items = find_items(talk, writer, meaning, step(0, 0.45))
-    drafted = digest(talk, items, Brief(topics, titles, settings.length), writer, meaning, step(0.6, 0.35))
+    items = find_items(talk, writer, meaning, step(0, 0.45), settings.retries)
+    drafted = digest(
+        talk, items, Brief(topics, titles, settings.length, settings.retries), writer, meaning, step(0.6, 0.35)
+    )
     advance(1, 1)
     if settings.output_language in (None, language):
         return drafted

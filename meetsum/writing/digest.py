@@ -41,6 +41,7 @@ class Brief:
     topics: Sequence[range]
     titles: Sequence[str | None]  # from the agenda
     length: Length
+    retries: bool = True
 
 
 def digest(talk: Talk, found: Items, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance) -> Draft:
@@ -59,7 +60,7 @@ def digest(talk: Talk, found: Items, brief: Brief, writer: Writer, meaning: Mean
     anchors = {item.anchor for item in items}
     asked = [Candidate("topic", 1, partial(key_turns, talk, turns, ())) for turns in usable if turns]
     asked += [point for turns in usable for point in _point_candidates(talk, turns, anchors, POINTS[brief.length])]
-    written = [line for lines in write(asked, talk, writer, advance) for line in lines[:1]]
+    written = [line for lines in write(asked, talk, writer, advance, brief.retries) for line in lines[:1]]
     written = [replace(line, text="") if _outdated(line, found, talk) else line for line in written]
 
     gists = [line for line in written if line.task == "topic"]

@@ -25,11 +25,12 @@ class Items:
     overturned: dict[Line, int]  # each with the turn that overturned it
 
 
-def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance) -> Items:
-    found = [line for lines in write(_candidates(talk), talk, writer, advance) for line in lines]
+def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance, retries: bool = True) -> Items:
+    found = [line for lines in write(_candidates(talk), talk, writer, advance, retries) for line in lines]
     dropped = overturned(found, talk, writer, meaning)
     kept = [line for line in found if line not in dropped]
-    kept += [line for lines in write(_corrections(talk, dropped, kept), talk, writer, ignore) for line in lines]
+    corrected = write(_corrections(talk, dropped, kept), talk, writer, ignore, retries)
+    kept += [line for lines in corrected for line in lines]
     return Items(merged(kept, talk, meaning), dropped)
 
 

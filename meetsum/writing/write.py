@@ -39,7 +39,9 @@ def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
     return Candidate(task, float(talk.likelihood(task)[turn]), lambda share: around(talk, turn, task, share=share))
 
 
-def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance) -> list[list[Line]]:
+def write(
+    candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance, retries: bool = True
+) -> list[list[Line]]:
     """Return each candidate's lines."""
     requests = [Request(candidate.task, candidate.excerpt(1.0), talk.in_english) for candidate in candidates]
     answers = _answers(requests, writer, advance)
@@ -48,7 +50,7 @@ def write(candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: 
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
 
     failed = [i for i in live if len(lines[i]) < len(answers[i].entries) and scores[i] >= RETRY_SCORE]
-    for attempt in range(max(map(len, RETRIES.values()))):
+    for attempt in range(max(map(len, RETRIES.values())) if retries else 0):
         again = {
             i: replace(requests[i], excerpt=candidates[i].excerpt(share), is_strict=is_strict)
             for i in failed

@@ -5,7 +5,7 @@ import pytest
 
 import meetsum
 from meetsum import Settings, Span
-from meetsum.engines.whisper import Whisper
+from meetsum.engines.whisper.model import Whisper
 from meetsum.errors import InputError, SettingsError
 from meetsum.evaluation import read_stm, speaker_word_errors, word_errors
 from meetsum.media import load_audio
@@ -24,11 +24,9 @@ def sound_of(path, seconds):
         return np.resize(audio.read(Span(0, min(seconds, audio.duration))), (1, seconds * 16_000))
 
 
-@pytest.mark.parametrize("bfloat16", [True, False])
-def test_the_sample_is_heard_with_either_encoder(sample, monkeypatch, bfloat16):
-    monkeypatch.setattr("meetsum.engines.whisper.has_bfloat16", lambda: bfloat16)
+def test_the_sample_is_heard_on_any_processor(sample, arithmetic):
     path, truth = sample / "library.m4a", read_stm(sample / "library.stm")
-    meeting = hear(path)
+    meeting = hear(path, cache=False)
     assert meeting.language == "en"
     assert speaker_word_errors(truth, meeting.turns)["cpwer"] < 0.2
     heard = [word for turn in meeting.turns for word in turn.words]

@@ -48,11 +48,10 @@ def test_it_tells_a_line_from_its_opposite():
     assert true > 0.5 > false
 
 
-def test_a_processor_without_bfloat16_writes_the_same(monkeypatch):
+def test_any_processor_writes_the_same(arithmetic):
     asked = [Request("action", (Said(0, "Person1", "I'll book the van on Friday.", marked=True),))]
-    usual = WRITER.write(asked, ignore)[0].entries
-    monkeypatch.setattr("meetsum.engines.seq2seq.has_bfloat16", lambda: False)
-    assert TunedWriter(None).write(asked, ignore)[0].entries == usual
+    (entry,) = TunedWriter(None).write(asked, ignore)[0].entries
+    assert (entry.text, entry.owner, entry.due) == ("Book the van.", "Person1", "on Friday")
 
 
 def test_a_strict_request_does_without_the_word_that_the_writer_would_invent():

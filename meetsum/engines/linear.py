@@ -1,0 +1,80 @@
+"""Linear layers in 8-bit integers, where the processor multiplies those fastest.
+
+They take half the time of bfloat16, and under half that of float32 with AVX2 alone. Each output has its own scale for
+the weights, and each token its own for the inputs, so that one outlier costs no other token its precision. A few
+channels of a transformer are far larger than the rest, so both sides are first rotated by a Hadamard matrix, which
+spreads them and leaves the product as it is (Ashkboos et al. 2024). That cuts the worst layers' error from 10% to 2%.
+"""
+
+import platform
+from functools import cache
+from typing import Any
+
+import torch
+from scipy.linalg import hadamard
+
+from meetsum.engines.device import float_type, torch_device
+
+_ZERO = 128  # oneDNN takes unsigned inputs
+_BLOCK = 64  # channels that are rotated together
+
+
+def has_integers() -> bool:
+    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    return torch_device() == "cpu" and is_x86 and torch.backends.mkldnn.is_available()
+
+
+def linear(weight: Any, bias: Any = None) -> Any:
+    """Return this machine's fastest layer. It answers in the type that it is given."""
+    return _Integers(weight, bias) if has_integers() and not weight.shape[1] % _BLOCK else _Floats(weight, bias)
+
+
+class _Floats(torch.nn.Module):
+    def __init__(self, weight: Any, bias: Any) -> None:
+        super().__init__()
+        self.weight = weight.to(torch_device(), float_type())
+        self._bias = None if bias is None else bias.to(self.weight)
+
+    def forward(self, x: Any) -> Any:
+        return torch.nn.functional.linear(x.to(self.weight), self.weight, self._bias).to(x)
+
+
+class _Integers(torch.nn.Module):
+    weight = None  # T5 asks
+
+    def __init__(self, weight: Any, bias: Any, largest: int | None = None) -> None:
+        super().__init__()
+        integers, steps = _rounded(weight.to(float_type()), largest or _largest_weight())
+        self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self._steps = steps.float().flatten()
+        self._zeros = torch.zeros(len(weight), dtype=torch.int64)
+        self._biases = (
+            {} if bias is None else {kind: bias.to(kind, copy=True) for kind in (torch.float32, float_type())}
+        )
+
+    def forward(self, x: Any) -> Any:
+        integers, step = _rounded(x, 126)
+        integers = integers.view(torch.uint8).bitwise_xor_(_ZERO)
+        y = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, _ZERO, self._packed, self._steps, self._zeros, None, 1.0, 0, x.dtype, "none", [], ""
+        )
+        return torch.addcmul(self._biases[x.dtype], y, step, out=y) if self._biases else y.mul_(step)
+
+
+def _rounded(rows: Any, largest: int) -> tuple[Any, Any]:
+    """Return the rotated rows as integers, and each one's step. In bfloat16 they may pass `largest` by one."""
+    rotated = (rows.reshape(-1, _BLOCK) @ _rotation(rows.dtype)).view(rows.shape)
+    step = rotated.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(largest)
+    return rotated.div_(step).round_().char(), step
+
+
+@cache
+def _rotation(kind: Any) -> Any:
+    return torch.from_numpy(hadamard(_BLOCK) / _BLOCK**0.5).to(kind)
+
+
+@cache
+def _largest_weight() -> int:
+    """Without VNNI, two products are added in 16 bits, which only weights of 7 bits cannot overflow."""
+    peaks = torch.eye(1, _BLOCK).repeat(_BLOCK, 1)  # rotates to the largest value in every channel
+    return 126 if torch.allclose(_Integers(peaks, None, 126)(peaks), peaks @ peaks.T, rtol=0.02) else 63
