@@ -1,4 +1,7 @@
-"""Results of slow stages, keyed by what they were made from. It holds words and times, never a voiceprint."""
+"""Results of slow stages: words and times, never a voiceprint.
+
+Each is encrypted with a key that comes from what it was made from, so it tells nothing once its source has gone.
+"""
 
 import hashlib
 import json
@@ -17,33 +20,47 @@ from meetsum.errors import OutputError
 MAX_BYTES = 500 * 2**20
 SUFFIX = ".meetsum-stage"  # nothing else in the folder is ever deleted
 _BLOCK_BYTES = 2**20
+_NONCE_BYTES = 12
 Result = TypeVar("Result")
+Shelf = tuple[object, ...]  # labels, by which results can be deleted together
 
 
 def folder() -> Path:
     return Path(os.environ.get("MEETSUM_CACHE") or user_cache_path("meetsum", appauthor=False) / "stages")
 
 
-def remembered(key: object, kind: Any, compute: Callable[[], Result]) -> Result:
+def remembered(key: object, kind: Any, compute: Callable[[], Result], shelf: Shelf = ()) -> Result:
     """Return the stored result of type `kind`, or compute and store it. A cache that fails costs only time."""
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
     from pydantic import TypeAdapter
 
-    adapter = TypeAdapter(kind)
-    path = folder() / (hashlib.sha256(json.dumps([_code(), key], default=repr).encode()).hexdigest() + SUFFIX)
-    with suppress(OSError, ValueError):
-        stored: Result = adapter.validate_json(path.read_bytes())
+    secret = _hashed([_code(), key])
+    adapter, cipher = TypeAdapter(kind), AESGCM(secret)
+    path = folder() / (_prefix(shelf) + hashlib.sha256(secret).hexdigest() + SUFFIX)
+    with suppress(OSError, ValueError, InvalidTag):
+        sealed = path.read_bytes()
+        stored: Result = adapter.validate_json(cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None))
         os.utime(path)
         return stored
-    result = compute()
+    result, nonce = compute(), os.urandom(_NONCE_BYTES)
     with suppress(OSError):
-        _store(path, adapter.dump_json(result))
+        _store(path, nonce + cipher.encrypt(nonce, adapter.dump_json(result), None))
         _trim()
     return result
 
 
-def digest(path: Path) -> str:
+def keep_only(shelf: Shelf) -> None:
+    """Overwrite and delete the results on the shelves that differ from this one in their last label."""
+    for path in folder().glob(f"{_prefix(shelf[:-1])}*{SUFFIX}"):
+        if not path.name.startswith(_prefix(shelf)):
+            with suppress(OSError):
+                shred(path)
+
+
+def digest(path: Path, salt: bytes = b"") -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, lambda: hashlib.sha256(salt)).hexdigest()
 
 
 def entries() -> list[Path]:
@@ -70,6 +87,14 @@ def shred(path: Path) -> None:
             file.flush()
             os.fsync(file.fileno())  # or the zeros would be dropped with the file, unwritten
     path.unlink(missing_ok=True)
+
+
+def _hashed(value: object) -> bytes:
+    return hashlib.sha256(json.dumps(value, default=repr).encode()).digest()
+
+
+def _prefix(shelf: Shelf) -> str:
+    return "".join(f"{_hashed(shelf[:depth]).hex()[:12]}-" for depth in range(1, len(shelf) + 1))
 
 
 @cache

@@ -2,8 +2,12 @@ import os
 
 import pytest
 
+import meetsum
 from meetsum import cache
 from meetsum.meeting import Speech
+from meetsum.pipeline.job import Job
+from meetsum.progress import ignore
+from tests.standins.archive import vtt
 
 
 def unreachable():
@@ -17,6 +21,34 @@ def test_a_result_comes_back_as_it_was():
     assert cache.remembered(("a", 2), list[Speech], list) == []
 
 
+def test_an_entry_cannot_be_read_without_what_it_was_made_from():
+    cache.remembered("a", str, lambda: "the merger")
+    cache.remembered("b", str, lambda: "the weather")
+    first, second = cache.entries()
+    assert b"the " not in first.read_bytes() + second.read_bytes()
+    contents = first.read_bytes(), second.read_bytes()
+    first.write_bytes(contents[1]), second.write_bytes(contents[0])
+    assert cache.remembered("a", str, lambda: "unreadable") == "unreadable"
+
+
+def test_omitting_deletes_what_was_kept_of_that_meeting_alone(tmp_path):
+    def entries_after(seed, **options):
+        (tmp_path / "call.vtt").write_text(vtt(seed), encoding="utf-8")
+        meetsum.summarize(tmp_path / "call.vtt", meetsum.Settings(**options))
+        return set(cache.entries())
+
+    other = entries_after(1)
+    whole = entries_after(2) - other
+    left = entries_after(2, omit=(meetsum.Span(10, 19),))
+    assert whole and other < left and not whole & left
+    assert entries_after(2, omit=(meetsum.Span(10, 19),)) == left
+
+
+def test_without_the_cache_a_job_still_computes_once_for_each_recording(tmp_path):
+    job = Job(meetsum.Settings(cache=False), ignore)
+    assert [job.cached(job.key(tmp_path / name), int, lambda n=n: n) for n, name in enumerate("aba")] == [0, 1, 0]
+
+
 def test_a_damaged_entry_is_computed_again():
     cache.remembered("a", int, lambda: 1)
     cache.entries()[0].write_bytes(b"{")
@@ -24,7 +56,7 @@ def test_a_damaged_entry_is_computed_again():
 
 
 def test_what_was_used_longest_ago_goes_first(monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 250)
+    monkeypatch.setattr(cache, "MAX_BYTES", 300)
     cache.remembered("old", str, lambda: "x" * 100)
     os.utime(cache.entries()[0], (1, 1))
     for key in ("new", "newer"):

@@ -17,7 +17,6 @@ from meetsum.pipeline.job import Job
 from meetsum.pipeline.source import Source, opened
 from meetsum.progress import Progress
 from meetsum.settings import Settings
-from meetsum.sight import Sight
 from meetsum.writing.steering import read_agenda
 from meetsum.writing.writers import choose_writer
 
@@ -43,14 +42,15 @@ def summarize(path: Path | Bundle, settings: Settings, progress: Progress, save:
     job = Job(settings, progress)
     with opened(path) as source:
         if not settings.redact:
-            minutes, sight, agenda = minutes_of(source, job)
-            save(minutes := minuting.with_pictures(minutes, sight, source, agenda, job))
+            minutes, found, agenda = minutes_of(source, job)
+            save(minutes := minuting.with_pictures(minutes, found.sight, source, agenda, job))
             return minutes
         hiding = Hiding.of(source, job)
-        minutes, sight, agenda = minutes_of(source, hiding.job, hiding)
-        names = hiding.names_in(minutes, sight.names if sight else ())
+        minutes, found, agenda = minutes_of(source, hiding.job, hiding)
+        names = hiding.names_in(minutes, found.tags)
         plain = replace(job, settings=replace(hiding.job.settings, show_faces=False))  # slides alone
-        return _hidden(minuting.with_pictures(minutes, sight, source, agenda, plain, names), hiding, names, save)
+        pictured = minuting.with_pictures(minutes, found.sight, source, agenda, plain, names)
+        return _hidden(pictured, hiding, names, save)
 
 
 def _hidden(meeting: Result, hiding: Hiding, names: "Names", save: Save) -> Result:
@@ -67,14 +67,16 @@ def transcript_of(source: Source, job: Job, hiding: Hiding | None = None) -> tra
     return _transcribed(source, agenda, job, hiding)
 
 
-def minutes_of(source: Source, job: Job, hiding: Hiding | None = None) -> tuple[Minutes, Sight | None, list[str]]:
-    """Return the minutes, unredacted and without frames, with the sight and the agenda."""
+def minutes_of(
+    source: Source, job: Job, hiding: Hiding | None = None
+) -> tuple[Minutes, transcription.Transcription, list[str]]:
+    """Return the minutes, unredacted and without frames, with what they were written from and the agenda."""
     agenda, microphones = _checked_inputs(source, job)
     writer, label = choose_writer(job.settings)
     found = _transcribed(source, agenda, job, hiding)
     meeting, weights = minuting.weigh(found, source, microphones, job)
     meeting = hiding.screened(meeting) if hiding else meeting
-    return minuting.write(meeting, weights, agenda, writer, label, job), found.sight, agenda
+    return minuting.write(meeting, weights, agenda, writer, label, job), replace(found, meeting=meeting), agenda
 
 
 def _transcribed(source: Source, agenda: list[str], job: Job, hiding: Hiding | None) -> transcription.Transcription:

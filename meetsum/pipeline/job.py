@@ -9,10 +9,12 @@ from typing import Any, NoReturn, TypeVar
 from meetsum import cache
 from meetsum.engines.device import release_memory
 from meetsum.errors import InputError
+from meetsum.meeting import merge_spans
 from meetsum.progress import Advance, Progress
 from meetsum.settings import Settings
 
 Result = TypeVar("Result")
+_SALT = b"meetsum stages"  # or a plain checksum, as a plan holds one, would open the cache
 
 
 @dataclass(frozen=True)
@@ -27,24 +29,43 @@ class Job:
     progress: Progress
     _digests: dict[Path, str] = field(default_factory=dict)
     may_store: bool = True  # if not, the cache is only read
+    meeting: object = None  # what the results are filed under
+    _results: dict[str, Any] = field(default_factory=dict)
 
     def advance(self, stage: str) -> Advance:
         return partial(self.progress, stage)
 
     def key(self, recording: Path) -> object:
         """Describe the part of a recording that is used."""
+        return self.content_of(recording), self.settings.left_out
+
+    def content_of(self, recording: Path) -> object:
         if self.settings.cache and recording not in self._digests:
-            self._digests[recording] = cache.digest(recording)
-        return self._digests.get(recording), self.settings.left_out
+            self._digests[recording] = cache.digest(recording, _SALT)
+        return self._digests.get(recording, recording)
 
     def cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
-        try:
-            missed = compute if self.may_store else _miss
-            result = cache.remembered((key, self._own_models), kind, missed) if self.settings.cache else compute()
-        except _Missed:
-            result = compute()
-        release_memory()
+        """A job computes nothing twice, even without the cache."""
+        if (name := repr(key)) not in self._results:
+            self._results[name] = self._remembered(key, kind, compute) if self.settings.cache else compute()
+            release_memory()
+        result: Result = self._results[name]
         return result
+
+    def forget_omitted(self) -> None:
+        """Delete what earlier runs kept of this meeting, for it may hold what is now omitted."""
+        if self.settings.omit and self.settings.cache:
+            cache.keep_only(self._shelf)
+
+    def _remembered(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
+        try:
+            return cache.remembered((key, self._own_models), kind, compute if self.may_store else _miss, self._shelf)
+        except _Missed:
+            return compute()
+
+    @property
+    def _shelf(self) -> cache.Shelf:
+        return self.meeting, merge_spans(self.settings.omit)
 
     @cached_property
     def _own_models(self) -> object:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import ceil, inf
 from pathlib import Path
-from typing import Any
 
 from meetsum import media
 from meetsum.cut import Cut
@@ -13,7 +12,7 @@ from meetsum.engines.meaning import Meaning
 from meetsum.errors import InputError, SettingsError
 from meetsum.minutes import Minutes
 from meetsum.pipeline import minutes_of, minuting
-from meetsum.pipeline.job import Job, Result, Written
+from meetsum.pipeline.job import Job, Written
 from meetsum.pipeline.source import Source, opened
 from meetsum.progress import Progress
 from meetsum.render.captions import to_vtt
@@ -31,28 +30,10 @@ from meetsum.writing.steering import focused
 RATE = 32_000
 RESERVE_S = 0.15  # encoders round a file up to whole frames
 
-_ABOUT_WORDING = re.compile(r"[Tt]hese minutes|key turns|translated faithfully")  # the writer's notes on the minutes
-
-
-@dataclass
-class _RememberingJob(Job):
-    """The tags are needed for the minutes and again for the clips: once is enough, even without the cache."""
-
-    _results: dict[str, Any] = field(default_factory=dict)
-
-    def key(self, recording: Path) -> object:
-        return super().key(recording) if self.settings.cache else (recording, self.settings.left_out)
-
-    def cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
-        if (name := repr(key)) not in self._results:
-            self._results[name] = super().cached(key, kind, compute)
-        result: Result = self._results[name]
-        return result
-
 
 def skim(path: Path, target: Path, length: float | str, settings: Settings, progress: Progress) -> Written:
     budget_of, select = read_length(length), selector_named(settings.selector)
-    job: Job = _RememberingJob(settings, progress)
+    job = Job(settings, progress)
     wants_picture = media.holds_picture(target)
     with opened(path) as source:
         hiding = None
@@ -63,14 +44,15 @@ def skim(path: Path, target: Path, length: float | str, settings: Settings, prog
             job = hiding.job
         recording = _recording_of(source, job.settings)
         check_folder(target.parent, _inputs(source, job), _names(target), NEW_NAME)
-        minutes, sight, agenda = minutes_of(source, job, hiding)
+        minutes, found, agenda = minutes_of(source, job, hiding)
+        minutes = replace(minutes, notes=found.meeting.notes)  # the writer's are about a text that a skim lacks
         if minutes.slides:  # they title the topics, and so the chapters
             minutes = illustrate(minutes, agenda, Meaning(settings.models)).minutes
         if hiding:  # its sound was heard anew, so the minutes know how long that is
             kept = Cut.without([*settings.left_out, *hiding.plan.spans], minutes.duration)
             cut = _choose(minutes, kept, budget_of(kept.duration), select, job)
-            tags, chapters = sight.names if sight else (), chapters_of(minutes.topics, cut)
-            written = redaction.write_redacted(hiding, minutes, tags, cut, target, chapters)
+            chapters = chapters_of(minutes.topics, cut)
+            written = redaction.write_redacted(hiding, minutes, found.tags, cut, target, chapters)
         else:
             with media.load_audio(recording, settings.left_out, job.advance("Reading sound"), RATE) as audio:
                 kept = Cut.without(settings.left_out, audio.duration)
@@ -78,7 +60,7 @@ def skim(path: Path, target: Path, length: float | str, settings: Settings, prog
                 picture, chapters = source.picture if wants_picture else None, chapters_of(minutes.topics, cut)
                 programme = media.Programme(cut=cut, picture=picture, sound=audio, rate=RATE, chapters=chapters)
                 written = Written(_write(programme, minutes, source, target, job), (*minutes.notes, *audio.notes))
-    notes = [note for note in written.notes if not _ABOUT_WORDING.search(note)]
+    notes = list(written.notes)
     notes += ["The recording is no longer than the length asked for, so all of it is played."] * (cut is kept)
     notes += ["The recording has no picture, so the skim has none."] * (wants_picture and not source.picture)
     return Written(written.paths, tuple(dict.fromkeys(notes)))

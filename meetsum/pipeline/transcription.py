@@ -14,6 +14,7 @@ from meetsum.meeting import Meeting, Span, Speech, participants_of
 from meetsum.pipeline import hearing, seeing
 from meetsum.pipeline.job import Job
 from meetsum.pipeline.source import Source
+from meetsum.settings import Redaction
 from meetsum.sight import Sight
 from meetsum.spans import seconds_in
 from meetsum.text import clock
@@ -35,16 +36,21 @@ class Transcription:
 
 
 def transcribe(source: Source, agenda: list[str], job: Job) -> Transcription:
+    recording = source.sound or next(iter(source.export.tracks), None)
+    job.meeting = job.content_of(recording) if recording else [turn.text for turn in source.meeting.turns]
+    is_cut_later = job.settings.redact and job.settings.left_out
+    found = (_whole_and_cut if is_cut_later else _transcribe)(source, agenda, job)
+    job.forget_omitted()
+    return found
+
+
+def _whole_and_cut(source: Source, agenda: list[str], job: Job) -> Transcription:
     """For a redaction all of it is heard and then cut, so that a label means one voice whichever part is used."""
-    settings = job.settings
-    if not (settings.redact and settings.left_out):
-        return _transcribe(source, agenda, job)
+    settings, redaction = job.settings, job.settings.redact or Redaction()
     whole = replace(job, settings=replace(settings, start=0.0, end=inf, omit=()), may_store=False)
     found = _transcribe(source, agenda, whole, settings.left_out)
     meeting = identity.with_attendees(_leave_out(found.meeting, source, job), source.export.attendees)
-    if source.sound and (
-        settings.names or any(map(identity.is_anonymous, settings.redact.keep + settings.redact.only))
-    ):
+    if source.sound and (settings.names or any(map(identity.is_anonymous, redaction.keep + redaction.only))):
         meeting = replace(meeting, notes=(*meeting.notes, "Speakers are numbered as in the whole recording."))
     kept = {turn.id for turn in meeting.turns}
     rows = [turn.id in kept for turn in found.meeting.turns]
