@@ -8,10 +8,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from benchmarks import inputs
 from benchmarks.simulate import WORK
 from benchmarks.timing import Usage, watched
 
@@ -35,15 +37,16 @@ def peers_python() -> Path:
     return python
 
 
-def output_of(*command: str | Path) -> str:
-    environment = os.environ | NO_TELEMETRY
+def output_of(*command: str | Path, limits: Mapping[str, str] = {}) -> str:
+    environment = {**os.environ, **NO_TELEMETRY, **limits}
     return subprocess.run(command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
-def timings(python: Path, module: str, *arguments: str | Path) -> dict[str, Any]:
+def timings(python: Path, module: str, *arguments: str | Path, limits: Mapping[str, str] = {}) -> dict[str, Any]:
     """Run a module that ends in `print_timings`, and return what it printed."""
     print(f"Running {module}", file=sys.stderr)
-    return dict(json.loads(output_of(python, "-m", f"benchmarks.{module}", *arguments).splitlines()[-1]))
+    printed = output_of(python, "-m", f"benchmarks.{module}", *arguments, limits=limits)
+    return dict(json.loads(printed.splitlines()[-1]))
 
 
 def meetsum(*arguments: str | Path) -> Usage:
@@ -53,3 +56,12 @@ def meetsum(*arguments: str | Path) -> Usage:
         if process.wait():
             raise subprocess.CalledProcessError(process.returncode, process.args)
     return usage
+
+
+@cache
+def summarized(source: Path, preset: str) -> tuple[Usage, Path]:
+    """A short run comes first, to keep downloads and one-off compiling out of the time."""
+    folder = WORK / "minutes" / preset
+    for path in (inputs.opening(30), source):
+        usage = meetsum("summarize", path, "-o", folder / path.stem, "--preset", preset, "--no-cache")
+    return usage, folder / source.stem / "minutes.json"

@@ -7,6 +7,7 @@ from statistics import mean
 from typing import Any
 
 import meetsum
+from benchmarks import inputs
 from benchmarks.simulate import DATA, WORK
 from meetsum.evaluation import evaluate
 
@@ -18,14 +19,16 @@ def scores_of(source: Path, reference: Path, group: str) -> Any:
 
 
 def cases() -> dict[str, float]:
-    sources = sorted((DATA / "minutes-cases").glob("*.vtt"))
-    scores = [scores_of(source, source.with_suffix(".truth.json"), "cases") for source in sources]
+    scores = [scores_of(source, source.with_suffix(".truth.json"), "cases") for source in inputs.cases()]
+    return item_f1(scores) | _topics(scores)
 
+
+def item_f1(scores: list[Any]) -> dict[str, float]:
     def f1(section: str) -> float:
         counts = [score[section] for score in scores]
         return 2 * sum(count["matched"] for count in counts) / sum(count["listed"] + count["true"] for count in counts)
 
-    return {f"{section}_f1": f1(section) for section in ("decisions", "actions", "problems")} | _topics(scores)
+    return {f"{section}_f1": f1(section) for section in ("decisions", "actions", "problems")}
 
 
 def as_transcript(reference: Path) -> Path:

@@ -5,51 +5,36 @@ from __future__ import annotations
 import datetime
 import json
 import platform
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Any
+from functools import partial
+from typing import get_args
 
 import click
 import psutil
 
-from benchmarks import comparisons
+from benchmarks import commands, comparisons, presets
+from benchmarks.rows import Row, table
 from benchmarks.simulate import WORK
+from meetsum.settings import Preset
 
 RESULTS = WORK / "results.json"
-COMPARISONS = {
+COMPARISONS: dict[str, Callable[[], list[Row]]] = {
     "job": comparisons.job,
-    "recognition": comparisons.recognition,
     "diarization": comparisons.diarization,
-    "writing": comparisons.writing,
-    "memory": comparisons.memory,
-    "startup": comparisons.startup,
+    "recognition": comparisons.recognition,
+    "avx2": partial(comparisons.recognition, comparisons.AVX2_ALONE),
+    **{name: partial(presets.preset, name) for name in get_args(Preset)},
+    "bart": presets.bart,
+    "minute": partial(commands.commands, 60, is_each_cold=True),
+    "hour": partial(commands.commands, 3600, is_each_cold=False),
+    "scale": partial(comparisons.scale, "balanced"),
+    "scale-fast": partial(comparisons.scale, "fast"),
 }
-COLUMNS = {
-    "input": ("Input", ""),
-    "system": ("System", ""),
-    "seconds": ("Seconds", ".2f"),
-    "ratio": ("Times ours", ".2f"),
-    "load_s": ("Loading, s", ".1f"),
-    "peak_mb": ("Peak MB", ".0f"),
-    "result": ("Result", ""),
-}
-
-
-def table(results: dict[str, Any]) -> str:
-    rows = [["Comparison", *(title for title, _ in COLUMNS.values())], ["---"] * (len(COLUMNS) + 1)]
-    for name, result in results.items():
-        for row in result["rows"]:
-            rows.append([name, *("" if row[key] is None else format(row[key], f) for key, (_, f) in COLUMNS.items())])
-    sources = [f"- {name}: {result['measured']}" for name, result in results.items()]
-    return "\n".join([*(f"| {' | '.join(cells)} |" for cells in rows), "", *sources])
 
 
 @click.command(help=__doc__)
-@click.option(
-    "--only",
-    default=",".join(name for name in COMPARISONS if name != "memory"),
-    show_default=True,
-    help="The comparisons to run. There is also memory, which summarizes three hours of audio.",
-)
+@click.option("--only", default="job,diarization,recognition", show_default=True, help=f"Of {', '.join(COMPARISONS)}.")
 def main(only: str) -> None:
     names = dict.fromkeys(only.split(","))
     if unknown := names.keys() - COMPARISONS.keys():

@@ -57,7 +57,7 @@ def simulate(seed: int, people: int, minutes: float, folder: Path, whole_utteran
     script = conversation(seed, people, minutes, whole_utterances, rng)
     path = folder / f"seed{seed:04}_{people}people.flac"
     folder.mkdir(parents=True, exist_ok=True)
-    soundfile.write(path, _mix(script, minutes * 60, rng), SAMPLE_RATE, subtype="PCM_16")
+    soundfile.write(path, mix(script, minutes * 60, rng), SAMPLE_RATE, subtype="PCM_16")
     write_rttm(script, path.with_suffix(".rttm"))
     write_rttm(script, path.with_suffix(".words.rttm"), split_at_pauses=True)
     if whole_utterances:
@@ -201,7 +201,7 @@ def _room_response(rt60_s: float, rng: np.random.Generator) -> np.ndarray:
     return response / np.linalg.norm(response)
 
 
-def _mix(script: list[Placed], duration_s: float, rng: np.random.Generator) -> np.ndarray:
+def mix(script: list[Placed], duration_s: float, rng: np.random.Generator) -> np.ndarray:
     rt60_s = rng.uniform(0.2, 0.5)
     seats = {
         speaker: _room_response(rt60_s, rng) * 10 ** (rng.uniform(-5, 5) / 20)
@@ -220,10 +220,10 @@ def _mix(script: list[Placed], duration_s: float, rng: np.random.Generator) -> n
 
 
 def simulate_test_set() -> list[Path]:
-    """Write ten 20-minute meetings. The first three, of 4, 2 and 8 people, suit a peer that is slow to run on all."""
+    """Write three 20-minute meetings."""
     return [
         simulate(FIRST_TEST_SEED + index, people, 20, SIMULATED / "test", whole_utterances=index == 0)
-        for index, people in enumerate([4, 2, 8, 4, 2, 8, 4, 2, 8, 4])
+        for index, people in enumerate([4, 2, 8])
     ]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from benchmarks.timing import print_timings
 
@@ -26,5 +27,14 @@ def load(mode: str, folder: str) -> Callable[[str], str]:
     return transcribe
 
 
+def convert(folder: str) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    converter = TransformersConverter("openai/whisper-small", copy_files=["tokenizer.json", "preprocessor_config.json"])
+    converter.convert(folder, quantization="float16")
+
+
 if __name__ == "__main__":
+    if not Path(sys.argv[2]).is_dir():
+        convert(sys.argv[2])
     print_timings(partial(load, sys.argv[1], sys.argv[2]), sys.argv[3:])

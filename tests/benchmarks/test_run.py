@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 from click.testing import CliRunner
 
-from benchmarks.comparisons import Row
-from benchmarks.run import main, table
+from benchmarks.rows import Row, table
+from benchmarks.run import main
 from benchmarks.timing import print_timings
 
 

@@ -1,0 +1,71 @@
+"""Each preset's time and quality from sound to minutes, and what the peers' summariser finds in the true words."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks import inputs
+from benchmarks.environment import peers_python, timings
+from benchmarks.minutes import item_f1
+from benchmarks.rows import Row
+from meetsum.evaluation import evaluate, read_stm, word_errors
+from meetsum.minutes import Action, Decision, Item, Minutes
+from meetsum.stored import to_json
+from meetsum.transcripts import read_transcript
+
+LABEL = "10 invented meetings, spoken"
+
+
+def preset(name: str) -> list[Row]:
+    cases, clips = inputs.cases(), inputs.real_clips()
+    spoken = [inputs.spoken_case(case) for case in cases]
+    timed = timings(Path(sys.executable), "ours", f"summarize:{name}", inputs.opening(30), *spoken)
+    heard = timings(Path(sys.executable), "ours", f"transcribe:{name}", *clips)
+    runs = [timed["runs"][str(path)] for path in spoken]
+    quality = f"{_f1(cases, [Path(run['output']) for run in runs])}; WER {_wer(heard, clips):.1%} on real clips"
+    return [Row(LABEL, name, sum(run["seconds"] for run in runs), None, None, timed["peak_mb"], quality)]
+
+
+def bart() -> list[Row]:
+    """It has no sections, so each of its sentences is offered as a decision, an action and a problem."""
+    cases = inputs.cases()
+    meetings = [read_transcript(case) for case in cases]
+    texts = [
+        inputs.as_text(c.stem, ((t.speaker, t.text) for t in m.turns)) for c, m in zip(cases, meetings, strict=True)
+    ]
+    timed = timings(peers_python(), "peers.bart", *texts)
+    paths = [text.with_suffix(".json") for text in texts]
+    for meeting, text, path in zip(meetings, texts, paths, strict=True):
+        lines = re.split(r"(?<=[.?!])\s+", timed["runs"][str(text)]["output"])
+        cited = (meeting.turns[0].id,)
+        minutes = replace(
+            Minutes(**vars(meeting)),
+            decisions=tuple(Decision(text=line, evidence=cited, status="agreed") for line in lines),
+            actions=tuple(Action(text=line, evidence=cited) for line in lines),
+            problems=tuple(Item(text=line, evidence=cited) for line in lines),
+        )
+        path.write_text(to_json(minutes), encoding="utf-8")
+    seconds = sum(run["seconds"] for run in timed["runs"].values())
+    return [
+        Row("their true words", "bart-large-cnn", seconds, None, timed["load_s"], timed["peak_mb"], _f1(cases, paths))
+    ]
+
+
+def _f1(cases: list[Path], minutes: list[Path]) -> str:
+    truths = [case.with_suffix(".truth.json") for case in cases]
+    scores = [evaluate(path, [truth]).popitem()[1] for path, truth in zip(minutes, truths, strict=True)]
+    return ", ".join(f"{name} {value:.2f}" for name, value in item_f1(scores).items())
+
+
+def _wer(heard: dict[str, Any], clips: list[Path]) -> float:
+    said = [" ".join(turn.text for turn in read_stm(clip.with_suffix(".stm"))) for clip in clips]
+    errors = [
+        word_errors(text, heard["runs"][str(clip)]["output"])["wer"] for text, clip in zip(said, clips, strict=True)
+    ]
+    return float(np.average(errors, weights=[len(text.split()) for text in said]))
