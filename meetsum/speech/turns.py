@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from meetsum.meeting import MAX_TURN_S, Span, Speech, Turn, Word, merge_spans
+from meetsum.meeting import MAX_TURN_S, Span, Speech, Turn, Word, merge_spans, text_of
 from meetsum.terms import SENTENCE_ENDS
 
 MAX_PAUSE_S = 2.0
@@ -21,8 +21,7 @@ def make_turns(words: Sequence[Word], speech: Sequence[Speech]) -> list[Turn]:
     turns: list[Turn] = []
     for speaker, pairs in groupby(zip(words, _speakers(words, speech), strict=True), key=lambda pair: pair[1]):
         for part in _split([word for word, _ in pairs]):
-            text = "".join(word.text for word in part).strip()
-            turns.append(Turn(part[0].start, part[-1].end, f"t{len(turns) + 1}", speaker, text, tuple(part)))
+            turns.append(Turn(part[0].start, part[-1].end, f"t{len(turns) + 1}", speaker, text_of(part), tuple(part)))
     return turns
 
 

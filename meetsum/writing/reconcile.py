@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,6 +30,7 @@ MAX_BEHIND = 0.1  # the plan that a turn most surely overturns
 _NEGATION = re.compile(r"\b(?:not|no|never)\b|n't", re.IGNORECASE)
 
 
+@lru_cache(maxsize=10_000)  # every pair of lines is compared
 def subject_of(line: Line) -> set[str]:
     return content(with_names(line.text, lambda _: "")) - MINUTES_WORDS
 
@@ -116,6 +118,8 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
     if (one.quoted or other.quoted) and abs(one.anchor - other.anchor) <= 2 and one.task != "action":
         # It may be the turn before or after the one that settles it.
         return bool(ours & theirs or set(one.evidence) & set(other.evidence)) or likeness >= RELATED
+    if not ours & theirs and likeness < SAME_NEARBY:
+        return False
     figures = [facts(with_names(line.text)) for line in (one, other)]
     if (figures[0] - figures[1] and figures[1] - figures[0]) or _different_owners(one, other, talk):
         return False
