@@ -73,7 +73,7 @@ class Report:
             "## Check",
             " ".join(["The written file was decoded again.", *self._searches()]),
             _list(*(f"Pass {number}: {_outcome(check)}" for number, check in enumerate(self.checks, 1))),
-            f"![Frames of the copy]({quote(self.sheet)})" if self.sheet else "",
+            f"![Frames of the copy]({quote(self.sheet, errors='surrogateescape')})" if self.sheet else "",
             *([f"## Doubtful words that were {self._fate}", _times(self.doubts) + "."] if self.doubts else []),
             "## Not protected",
             NOT_PROTECTED,

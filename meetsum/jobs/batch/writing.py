@@ -80,7 +80,6 @@ class Writing:
         played: Any = None  # a page can link only to a recording on its own disk
         if self.source.local and self.out.local:
             played = self.source.local / (found.folder if len(found.members) > 1 else found.files[0].path)
-            played = played if printable(str(played)) == str(played) else None  # JSON cannot hold every name
         if settings.redact:
             bring_back(self.out, task.folder)  # for its edits
         unstamp = partial(queue.update, replace(job, payload=half_written(job.payload, self.aim)))
