@@ -131,7 +131,11 @@ def _demuxed(container: Any, streams: list[Any], report: Report) -> Iterator[Any
     largest = LARGEST_FRAME.get(container.format.name, inf)
     try:
         for packet in container.demux(*streams):
-            report.damaged |= packet.is_corrupt or (packet.size > largest and packet.stream.type == "audio")
+            report.damaged |= packet.is_corrupt
+            if packet.stream.type == "audio":
+                # A table that gives sound no length crowds it all before the start, where it is thrown away.
+                is_crowded_out = packet.is_discard and packet.duration == 1 and (packet.pts or 0) < 0
+                report.damaged |= is_crowded_out or packet.size > largest
             yield packet
     except (av.FFmpegError, IndexError):  # the latter if damage makes a new stream appear
         report.damaged = True

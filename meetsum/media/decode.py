@@ -126,6 +126,8 @@ def _samples(path: Path, index: int, report: Report, rate: int) -> Iterator[np.n
             time = clock_s if frame.time is None or container.format.name in UNTIMED else frame.time - origin_s
             if time > max(horizon_s, clock_s + JUMP_S):
                 time, report.damaged = clock_s, True
+            if clock_s - time > 2 * JUMP_S + DRIFT * clock_s and report.jump_s is None:  # the stamps crawl
+                report.jump_s = max(0.0, time)
             if (gap_s := time - clock_s) > GAP_S:
                 is_drift = gap_s < min(2 * GAP_S, DRIFT * (clock_s - in_step_s))
                 if clock_s and gap_s > least_hole_s and not is_drift:  # a late start loses nothing

@@ -135,3 +135,9 @@ def test_a_bare_stream_is_judged_by_its_frames_and_not_by_a_guess_at_its_length(
     path = encode(tmp_path / name, sound, codec=codec, options={"write_xing": "0"} if codec != "aac" else None)
     assert heard(path) == (approx(18, abs=0.3), "")
     assert "damaged" in heard(patched(path, path.stat().st_size // 2, bytes(9000)))[1]
+
+
+def test_time_stamps_that_fall_behind_the_sound_are_told_of(tmp_path, encode, tone):
+    assert "clock jumps" in heard(with_clock(tmp_path / "a.mkv", lambda time: time / 4))[1]
+    path = encode(tmp_path / "a.m4a", tone, codec="aac")
+    assert "damaged" in heard(patched(path, path.read_bytes().index(b"stts") + 16, struct.pack(">I", 1)))[1]
