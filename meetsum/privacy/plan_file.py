@@ -1,8 +1,10 @@
 """The plan as a TOML file that people edit. One file serves a whole study."""
 
 import datetime
+import tomllib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from math import inf
@@ -10,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from meetsum.box import Box
 from meetsum.errors import InputError, SettingsError
@@ -74,15 +77,24 @@ def plan_text(
     settings: Settings | None = None,
 ) -> str:  # fmt: skip
     """Write a plan, or add this recording and what is asked of it to one, keeping the user's edits and comments."""
-    settings = settings or Settings()
     known = read_plan(existing, recording_digest, file_name) if existing else Plan()
-    document = tomlkit.parse(read_text(existing).replace("\r\n", "\n") if existing else _OPENING)
+    text = read_text(existing).replace("\r\n", "\n").removesuffix("\n") + "\n" if existing else _OPENING
+    # tomlkit cannot add to every layout that TOML allows, and does not always say so.
+    with suppress(ValueError, TOMLKitError):
+        document = tomlkit.parse(text)
+        _add_people(document, known, names)
+        _add_asked(document, known, meeting, file_name, recording_digest, settings or Settings())
+        if tomllib.loads(text := tomlkit.dumps(document)) == document.unwrap():
+            return text
+    raise InputError(
+        f"{existing or file_name}: Nothing can be added to a plan in this layout. Give each person a [[people]] "
+        "heading and each recording a [recordings.NAME] heading, as 'meetsum redact --plan' does."
+    )
+
+
+def _add_people(document: Any, known: Plan, names: Names) -> None:
     if terms := [term for term in names.terms if term not in known.terms]:
         document.setdefault("terms", []).extend(terms)
-    asked = settings.redact or Redaction()
-    for key, is_asked in zip(_SWITCHES, (asked.organisations, asked.places, asked.voices == "mute"), strict=True):
-        if is_asked:
-            document[key] = True
     listed = {person.pseudonym: at for at, person in enumerate(known.people)}
     for person in names.people:
         if (at := listed.get(person.pseudonym)) is None:
@@ -93,6 +105,15 @@ def plan_text(
             document["people"][at]["also"] = list(person.also)
         if person.hide != known.people[at].hide:
             document["people"][at]["hide"] = person.hide
+
+
+def _add_asked(
+    document: Any, known: Plan, meeting: Meeting, file_name: str, recording_digest: str, settings: Settings
+) -> None:
+    asked = settings.redact or Redaction()
+    for key, is_asked in zip(_SWITCHES, (asked.organisations, asked.places, asked.voices == "mute"), strict=True):
+        if is_asked:
+            document[key] = True
     if recording_digest not in document.get("recordings", {}):
         table = _recording_table(meeting, file_name, settings.names)
         document.setdefault("recordings", tomlkit.table(is_super_table=True))[recording_digest] = table
@@ -102,7 +123,6 @@ def plan_text(
             table.setdefault("speakers", tomlkit.inline_table())[label] = name
     if spans := [_inline(span) for span in settings.left_out if span not in known.spans]:
         table.setdefault("spans", []).extend(spans)
-    return tomlkit.dumps(document)
 
 
 def _recording_table(meeting: Meeting, file_name: str, given: Mapping[str, str]) -> Any:
@@ -137,7 +157,7 @@ def _written(time: float) -> str:
 
 
 def _quoted(text: str) -> str:
-    return tomlkit.string(text).as_string()
+    return tomlkit.string(text.encode(errors="replace").decode()).as_string()  # a file's name may be any bytes
 
 
 def _plan(document: dict[str, Any], digest: str, file_name: str | None) -> Plan:

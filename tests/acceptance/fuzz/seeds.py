@@ -40,7 +40,9 @@ OWN = {
         "due": "by Friday at 5.30 pm\nend of next month\nthe twenty-first of March 2027\nin three weeks from tomorrow\n"
         "a week from Monday\nat Monday's huddle\n2026-05-01\nTuesday the 3rd\neod\nthis week",
     },
-    "records": {"edited.vtt": VTT, "edited.txt": PLAIN},
+    "records": {"edited.vtt": VTT, "edited.txt": PLAIN,
+                "plan": 'format = 1\npeople = [{ name = "Bo", pseudonym = "P01" }]\n[recordings]\na.file = "a.mp4"\n'
+                '[[recordings.3fa29c01.spans]]\nfrom = 00:01:00\nto = "end"  # private'},
     "references_and_webhooks": {
         "a.rttm": "SPEAKER a 1 0.50 3.25 <NA> <NA> Ana <NA> <NA>\n;; x\nSPEAKER a 1 4 1 <NA> <NA> Bo\n",
         "a.stm": "a 1 Ana 0.5 3.0 <o,f0,male> we order\na 1 gap 3 4 ignore_time_segment_in_scoring\n",

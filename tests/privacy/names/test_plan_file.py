@@ -1,4 +1,5 @@
 from math import inf
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -109,3 +110,20 @@ def test_a_pasted_name_is_read_as_it_looks(path):
     path.write_text(PLAN.replace("José", "\u200bJose\u0301"), encoding="utf-8")
     plan = read_plan(path, "abc")
     assert (plan.people[0].name, plan.speakers) == ("José Núñez", {"Speaker 1": "José Núñez"})
+
+
+NEWCOMER = SimpleNamespace(people=[Person("Olga Petrova", "P02")], terms=[])
+
+
+@pytest.mark.parametrize("ending", ["", "\n# checked"])
+def test_a_plan_whose_last_line_is_not_ended_can_be_added_to(path, talk, ending):
+    path.write_text(PLAN[: PLAN.index("\n\n[recordings")] + ending, encoding="utf-8")
+    path.write_text(plan_text(path, NEWCOMER, talk("Olga: Hello."), "caf\udce9.mp4", "def"), encoding="utf-8")
+    assert [person.pseudonym for person in read_plan(path, "def").people] == ["P01", "P02"]
+
+
+@pytest.mark.parametrize("layout", ["recordings = {}", 'recordings.a.file = "a"\nrecordings.b.file = "b"'])
+def test_a_layout_that_adding_would_spoil_is_refused(path, talk, layout):
+    path.write_text(f"format = 1\n{layout}\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"study\.toml: Nothing can be added"):
+        plan_text(path, NEWCOMER, talk("Olga: Hello."), "two.mp4", "def")
