@@ -77,18 +77,19 @@ def split_headers(rests: Sequence[str], is_cloud: bool) -> list[tuple[str | None
     """Of what follows each stamp, return the sender, or None unless the message is surely public, and its words."""
     headers = [_split(rest, is_cloud) for rest in rests]
     people = {_bare(name) for head, sender, _ in headers for name in ([sender] if sender else _parties(head))}
+    private = [head for head, sender, _ in headers if not sender and _ADDRESSED.match(head)]
+    marks_private = bool(private) and all(map(_MARKED.search, private))
 
-    def is_pair(sender: str) -> bool:
-        """Without its "to", a private header reads as one long name. The cloud keeps no private messages."""
+    def is_unsure(head: str, sender: str) -> bool:
+        if _to_everyone(head):  # "A to B to Everyone" may have gone to "B to Everyone"
+            return len(_parties(head)) > 2 and not marks_private
+        # Without its "to", a private header reads as one long name. The cloud should keep no private messages.
         words = _bare(sender)
         opens = any(words[:cut] in people for cut in range(1, len(words)))
         closes = any(words[cut:] in people for cut in range(1, len(words)))
         return opens and closes if is_cloud else opens or closes
 
-    return [
-        (None if sender and not _to_everyone(head) and is_pair(sender) else sender, words)
-        for head, sender, words in headers
-    ]
+    return [(None if sender and is_unsure(head, sender) else sender, words) for head, sender, words in headers]
 
 
 def words_after_header(line: str) -> str:
@@ -136,11 +137,8 @@ def is_chat(text: str) -> bool:
 
 
 def _to_everyone(head: str) -> str | None:
-    for pattern, (_, to, _) in zip(_TO_EVERYONE, _LANGUAGES, strict=True):
-        if match := pattern.fullmatch(head):
-            # "A to B to Everyone" may have gone to "B to Everyone"; and "A to B: tell it to Everyone:" did go to B.
-            return None if re.search(rf"(?i) (?:{to}) | (?:{_TO}) .*[:：]", match[1]) else match[1]
-    return None
+    sender = next((match[1] for pattern in _TO_EVERYONE if (match := pattern.fullmatch(head))), None)
+    return None if re.search(rf"(?i) (?:{_TO}) .*[:：]", sender or "") else sender  # "A to B: tell it to Everyone:"
 
 
 def _parties(head: str) -> list[str]:

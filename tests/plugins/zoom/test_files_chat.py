@@ -186,6 +186,12 @@ def test_a_recipient_whose_name_ends_in_to_everyone_is_one_person(chat, layout, 
     assert said(chat(text)) == [("Minh To", "Hi")]
 
 
+@pytest.mark.parametrize(("to", "is_read"), [("Ben (direct message)", True), ("Ben", False)])
+def test_a_sender_with_to_in_their_name_is_read_where_private_messages_are_marked(chat, to, is_read):
+    text = written("indented", ("Door to Door", "Everyone", "Hi"), ("Ana", to, SECRET))
+    assert said(chat(text)) == [("Door to Door", "Hi")] * is_read
+
+
 @pytest.mark.parametrize("layout", ["oldest", "one line"])
 def test_private_words_below_a_pasted_header_that_fits_in_time_are_not_read(chat, layout):
     pasted = f"look\n10:00:20 From Cy to Everyone : one\n10:00:30 From Cy to Everyone : two\n{SECRET}"
