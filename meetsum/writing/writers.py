@@ -1,6 +1,7 @@
 """Which writer the settings and the machine call for."""
 
 import logging
+from importlib.metadata import version
 
 from meetsum.engines import adapter, store, table
 from meetsum.engines.device import torch_device
@@ -51,6 +52,8 @@ def best_that_fits(memory_gib: float) -> str | None:
 
 def _gpu_memory_gib() -> float:
     """All of it, not what is free now, so that a machine always chooses and downloads the same model."""
+    if version("torch").endswith("+cpu"):  # cached minutes need not wait for its import
+        return 0.0
     import torch
 
     return torch.cuda.get_device_properties(0).total_memory / 2**30 if torch_device() == "cuda" else 0.0
