@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -64,11 +64,13 @@ def schema(kind: type[Meeting]) -> dict[str, Any]:
     }
 
 
-@cache
-def _adapter(kind: type[Meeting]) -> TypeAdapter[list[Meeting]]:
+def _new_adapter(kind: type[Meeting]) -> TypeAdapter[list[Meeting]]:
     # pydantic takes settings for plain dataclasses only through a container.
     config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
     return TypeAdapter(list[kind], config=config)  # type: ignore[valid-type]
+
+
+_adapter: Callable[[type[Meeting]], TypeAdapter[list[Meeting]]] = cache(_new_adapter)
 
 
 def _rounded(record: dict[str, Any]) -> dict[str, Any]:
