@@ -60,6 +60,7 @@ def add_plugins() -> None:
 
 def main() -> None:
     """Run a command, and turn whatever goes wrong into one line and an exit code."""
+    gc.set_threshold(100_000)  # at the usual 700, a second goes on searching libraries as they load
     stops = _catch_stops()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name outside the terminal's encoding must not fail finished work

@@ -58,22 +58,20 @@ class Ge2e:
 
     def __init__(self, weights: Path) -> None:
         import torch
-        from librosa.filters import mel
 
         self._device = torch_device()
         layers = {"lstm": torch.nn.LSTM(40, 256, 3, batch_first=True), "linear": torch.nn.Linear(256, 256)}
         self._network = torch.nn.ModuleDict(layers).requires_grad_(False).to(self._device)
         state = torch.load(weights, map_location="cpu", weights_only=True)["model_state"]
         self._network.load_state_dict({name: state[name] for name in self._network.state_dict()})
-        self._mel = torch.from_numpy(mel(sr=SAMPLE_RATE, n_fft=400, n_mels=40)).to(self._device)
 
     def embed(self, clips: np.ndarray) -> np.ndarray:
         import torch
 
+        from meetsum.engines.spectra import mel_power
+
         levelled = clips * (self._RMS / (clips.std(axis=1, keepdims=True) + 1e-9))
-        window = torch.hann_window(400, device=self._device)
-        spectra = torch.stft(torch.from_numpy(levelled).to(self._device), 400, 160, window=window, return_complex=True)
-        states, _ = self._network.lstm((self._mel @ (spectra.real**2 + spectra.imag**2)).transpose(1, 2))
+        states, _ = self._network.lstm(mel_power(torch.from_numpy(levelled).to(self._device), 40).transpose(1, 2))
         return _unit(self._network.linear(states[:, states.shape[1] // 2 :].mean(dim=1)).cpu().numpy())
 
 

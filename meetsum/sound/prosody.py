@@ -14,11 +14,7 @@ VOICED_CORRELATION = 0.6
 
 
 def energy_db(steps: np.ndarray) -> np.ndarray:
-    import librosa
-
-    length = steps.shape[-1]
-    rms = librosa.feature.rms(y=steps, frame_length=length, hop_length=length, center=False)[..., 0, 0]
-    power = np.square(rms).mean(axis=0)  # of each channel apart, as a mix may cancel
+    power = np.square(steps).mean(axis=(0, 2))  # of each channel apart, as a mix may cancel
     return 10 * np.log10(np.where(power > 0, power, np.nan))
 
 

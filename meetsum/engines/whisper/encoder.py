@@ -3,16 +3,14 @@
 from typing import Any
 
 import torch
-from librosa.filters import mel
 from torch.nn import functional
 
 from meetsum.engines.device import float_type, torch_device
+from meetsum.engines.spectra import mel_power
 from meetsum.engines.whisper import WINDOW_S
 from meetsum.engines.whisper.checkpoint import Checkpoint
 from meetsum.engines.whisper.layers import HEAD_SIZE, Block, Norm, feed_forward
 from meetsum.meeting import SAMPLE_RATE
-
-_FFT, _HOP = 400, 160
 
 
 class Encoder:
@@ -20,7 +18,7 @@ class Encoder:
         device, kind = torch_device(), float_type()
         self._convolutions = [[one.to(device, kind) for one in checkpoint.part(f"encoder/conv{n}")] for n in (1, 2)]
         self._positions = checkpoint.part("encoder/position_encodings")[0].to(device, torch.float32)
-        self._mel = torch.from_numpy(mel(sr=SAMPLE_RATE, n_fft=_FFT, n_mels=self._convolutions[0][0].shape[1]))
+        self._bands = self._convolutions[0][0].shape[1]
         self._layers = [
             [Block(checkpoint, f"encoder/layer_{number}/{name}", kind) for name in ("self_attention", "ffn")]
             for number in range(checkpoint.layers["encoder"])
@@ -40,8 +38,7 @@ class Encoder:
 
     def _log_mel(self, samples: Any) -> Any:
         padded = functional.pad(samples, (0, int(WINDOW_S * SAMPLE_RATE) - len(samples)))
-        spectra = torch.stft(padded, _FFT, _HOP, window=torch.hann_window(_FFT), return_complex=True)[:, :-1]
-        bels = (self._mel @ (spectra.real**2 + spectra.imag**2)).clamp(min=1e-10).log10()
+        bels = mel_power(padded, self._bands)[:, :-1].clamp(min=1e-10).log10()
         return (bels.clamp(min=bels.max() - 8) + 4) / 4
 
 
