@@ -17,6 +17,7 @@ from meetsum.engines.device import float_type, torch_device
 
 _ZERO = 128  # oneDNN takes unsigned inputs
 _BLOCK = 64  # channels that are rotated together
+_WIDE = 1024
 
 
 def has_integers() -> bool:
@@ -30,13 +31,21 @@ def linear(weight: Any, bias: Any = None) -> Any:
 
 
 class _Floats(torch.nn.Module):
+    """A wide model's weights stay in 16 bits, at half the memory, and are widened only while they are used."""
+
+    weight = None  # T5 asks
+
     def __init__(self, weight: Any, bias: Any) -> None:
         super().__init__()
-        self.weight = weight.to(torch_device(), float_type())
-        self._bias = None if bias is None else bias.to(self.weight)
+        is_half = weight.dtype == torch.float16 and torch_device() == "cuda"  # every GPU has that
+        self._kind = torch.float16 if is_half else float_type()
+        is_narrow = min(weight.shape) < _WIDE or self._kind != torch.float32 or torch_device() == "cuda"
+        halved = torch.float16 if weight.dtype == torch.float16 else torch.bfloat16
+        self._weight = weight.to(torch_device(), self._kind if is_narrow else halved, copy=True)
+        self._bias = None if bias is None else bias.to(torch_device(), self._kind, copy=True)
 
     def forward(self, x: Any) -> Any:
-        return torch.nn.functional.linear(x.to(self.weight), self.weight, self._bias).to(x)
+        return torch.nn.functional.linear(x.to(self._kind), self._weight.to(self._kind), self._bias).to(x)
 
 
 class _Integers(torch.nn.Module):

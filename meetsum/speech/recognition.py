@@ -51,6 +51,9 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
     def hear(batch: Sequence[Window], is_part: bool = False) -> list[Word]:
         encoded = [probes.pop(window) if window in probes else encode(window) for window in batch]
         guesses = model.decode(encoded, language, hint)
+        if misled := [at for at, guess in enumerate(guesses) if hint and _is_misled(guess, batch[at], hint)]:
+            for at, guess in zip(misled, model.decode([encoded[at] for at in misled], language), strict=True):
+                guesses[at] = guess
         return [word for parts in zip(batch, encoded, guesses, strict=True) for word in words_in(*parts, is_part)]
 
     def words_in(window: Window, encoded: "Encoded", guess: "Guess", is_part: bool) -> list[Word]:
@@ -82,6 +85,12 @@ def recognise(audio: Samples, speech: Sequence[Span], settings: Settings, advanc
 
 def _levelled(samples: np.ndarray) -> np.ndarray:
     return samples * np.float32(max(1.0, 0.03 / (samples.std() + 1e-9)))
+
+
+def _is_misled(guess: "Guess", window: Window, hint: str) -> bool:
+    """A long list of terms can make the decoder give up, or carry the list on in place of what is said."""
+    is_listing = guess.text.count(",") > 1 and all(word.text.strip(" ,.") in hint for word in guess.words)
+    return is_listing or _stops_early(guess, window) or _loops(guess)
 
 
 def _loops(guess: "Guess") -> bool:

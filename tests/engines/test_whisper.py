@@ -1,5 +1,6 @@
 """Our Whisper beside transformers' own, and in faster-whisper's format."""
 
+import json
 import shutil
 
 import numpy as np
@@ -58,6 +59,16 @@ def test_a_faster_whisper_folder_is_read(original, clips, tmp_path, quantization
     assert word_errors(texts(original, clips)[0], texts(tmp_path / "model", clips)[0])["wer"] < 0.1
 
 
+def test_a_fine_tuned_model_with_odd_settings_writes_no_captions(original, clips, tmp_path):
+    folder = shutil.copytree(original, tmp_path / "tuned")
+    odd = {"suppress_tokens": [], "alignment_heads": [[10, 2]]}
+    (folder / "generation_config.json").write_text(json.dumps(odd), encoding="utf-8")
+    hiss = 0.1 * np.random.default_rng(0).standard_normal(160_000).astype(np.float32)
+    spoken, noise = texts(folder, [clips[1], hiss])
+    assert spoken == texts(original, clips[1:])[0]
+    assert not set("([♪") & set(noise)
+
+
 def test_a_window_is_heard_the_same_alone_and_in_a_batch(clips):
     assert texts("tiny", clips[::-1]) == [*texts("tiny", clips[1:]), *texts("tiny", clips[:1])]
 
@@ -93,6 +104,10 @@ def test_the_path_is_that_of_dynamic_time_warping(rows, columns, seed):
     [
         ("en", [" Oh", ",", ' "', "Ok", "on", '"'], [(0, 1, " Oh,"), (2, 5, ' "Okon"')]),
         ("ja", ["", "会", "議", "。"], [(0, 2, "会"), (2, 3, "議。")]),
+        ("ja", ["はい", "。", "「", "会"], [(0, 1, "はい。"), (2, 4, "「会")]),
+        ("fr", [" Marie", " ?", " Oui", ","], [(0, 1, " Marie"), (1, 2, " ?"), (2, 3, " Oui,")]),
+        ("de", [" 5", "%", " €", " pro"], [(0, 2, " 5%"), (2, 3, " €"), (3, 4, " pro")]),
+        ("hi", [" स", "ी", "त", "ा", "।"], [(0, 4, " सीता।")]),
         ("en", [], []),
     ],
 )

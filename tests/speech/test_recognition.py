@@ -92,6 +92,14 @@ def test_vocabulary_sets_the_spelling(sample):
     assert "Markus" in text(hear(sample / "library.m4a", end=45, vocabulary=("Markus",)))
 
 
+def test_a_long_vocabulary_costs_no_speech(data):
+    firsts, lasts = "Priya Dmitri Ana Kwame Mei Lars Noor Tomas Ines Yuki", "Raman Petrov Okonkwo Lindqvist Haddad Sato"
+    names = tuple(f"{first} {last}" for last in lasts.split() for first in firsts.split())
+    clip = data / "audio" / "meetings" / "ES2002a_0600_120s.flac"
+    said = " ".join(turn.text for turn in read_stm(clip.with_suffix(".stm")))
+    assert word_errors(said, text(hear(clip, vocabulary=names)))["wer"] < 0.4
+
+
 def test_a_window_with_more_tokens_than_the_decoder_has_is_heard_in_parts(sample, monkeypatch):
     whole = hear(sample / "library.m4a", end=30, cache=False)
     sizes, encode = [], Whisper.encode

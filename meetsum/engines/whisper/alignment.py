@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import regex
 from scipy.ndimage import median_filter
 
 from meetsum.meeting import Word
 
 STATE_S = 0.02
 UNSPACED = ("zh", "ja", "th", "lo", "my", "yue")
+_SPOKEN = regex.compile(r"[\p{L}\p{N}\p{M}\p{S}%]")
+_OPENS = regex.compile(r"[\p{L}\p{N}\p{Ps}\p{Pi}]")
+_OPENING_MARKS = regex.compile(r"""[ \p{Ps}\p{Pi}"'¿¡-]+""")
 
 
 def token_starts(looks: Any, duration: float) -> np.ndarray:
@@ -43,16 +47,15 @@ def best_path(fit: np.ndarray) -> np.ndarray:
 def words_of(pieces: Sequence[str], starts: np.ndarray, logs: Sequence[float], language: str) -> list[Word]:
     """Take each token's text (none until a character is whole), start and log probability, and the end's start."""
     groups: list[list[int]] = []
-    first, has_letters = 0, True
+    first, word = 0, ""
     for token, piece in ((token, piece) for token, piece in enumerate(pieces) if piece):
-        is_spoken = any(map(str.isalnum, piece))
-        if not groups or (has_letters and (piece[0] == " " or (is_spoken and language in UNSPACED))):
+        may_open = piece[0] == " " or (language in UNSPACED and _OPENS.match(piece))
+        if not groups or (may_open and not _OPENING_MARKS.fullmatch(word)):
             groups.append([first, token + 1, token + 1])
-            has_letters = False
-        has_letters |= is_spoken
+            word = ""
         # Punctuation takes up the pause after a word, so the word's time ends before it.
-        groups[-1][1:] = [token + 1 if is_spoken else groups[-1][1], token + 1]
-        first = token + 1
+        groups[-1][1:] = [token + 1 if _SPOKEN.search(piece) else groups[-1][1], token + 1]
+        first, word = token + 1, word + piece
     return [
         Word(
             float(starts[first]),

@@ -24,7 +24,7 @@ _IN_LAYER = {
     "ffn/linear_0": ["fc1"],
     "ffn/linear_1": ["fc2"],
 }
-_OUTSIDE = {"position_encodings": "embed_positions", "embeddings": "embed_tokens"}
+_OUTSIDE = {"position_encodings": "embed_positions", "embeddings": "embed_tokens", "projection": "embed_tokens"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ def _transformers(folder: Path) -> Checkpoint:
         return safe_open(files[name], "pt").get_tensor(name)
 
     def part(name: str) -> tuple[Any, Any]:
+        if name == "decoder/projection" and "proj_out.weight" in files:  # otherwise it is the embeddings
+            return tensor("proj_out.weight"), None
         side, first, *rest = name.split("/", 2)
         inner = [f"layers.{first[6:]}.{one}" for one in _IN_LAYER[rest[0]]] if rest else [_OUTSIDE.get(first, first)]
         names = [f"model.{side}.{one}" for one in inner]
@@ -107,4 +109,6 @@ def _places_in(file: BinaryIO) -> dict[str, tuple[int, int, Any, list[int]]]:
         name, shape, kind, size = text(), [count() for _ in range(number("B"))], _TYPES[number("B")], count()
         places[name] = (file.tell(), size, kind, shape)
         file.seek(size, 1)
-    return places | {text(): places[text()] for _ in range(count())}  # equal tensors are stored once
+    for alias, name in [(text(), text()) for _ in range(count())]:  # equal tensors are stored once
+        places |= {alias + end: places[name + end] for end in ("", "_scale") if name + end in places}
+    return places

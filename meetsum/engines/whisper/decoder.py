@@ -24,10 +24,11 @@ class Decoder:
             for n in range(checkpoint.layers["decoder"])
         ]
         self.norm = Norm(checkpoint, "decoder", torch.float32)
-        self.scores = linear(self.embeddings)
+        self.scores = linear(checkpoint.part("decoder/projection")[0])
         self.heads = self.embeddings.shape[1] // HEAD_SIZE
         upper_half = [[n, head] for n in range(len(self.layers) // 2, len(self.layers)) for head in range(self.heads)]
-        aligned = checkpoint.alignment_heads or upper_half
+        # A distilled model may list its teacher's.
+        aligned = [pair for pair in checkpoint.alignment_heads if pair[0] < len(self.layers)] or upper_half
         self.aligned = [[head for layer, head in aligned if layer == n] for n in range(len(self.layers))]
 
     @property

@@ -61,16 +61,20 @@ class Whisper:
             added = self._tokenizer.get_added_tokens_decoder().items()
             self._marks = {token.content.strip("<|>"): number for number, token in added}
             self._end = self._marks["endoftext"]
+        except torch.OutOfMemoryError as error:
+            raise ModelError(f"{name}: it does not fit the GPU's free memory. Give a smaller --asr.") from error
         except Exception as error:  # the tokenizer raises nothing narrower
             raise ModelError(f"{folder}: cannot load it as a Whisper model ({error}). Fetch it again.") from error
         self._tokenizer.encode_special_tokens = True
-        self._suppressed = [token for token in checkpoint.suppressed if token < self._end]
+        suppressed = checkpoint.suppressed or _caption_marks(self._tokenizer)
+        self._suppressed = [token for token in suppressed if token < self._end]
         self._is_multilingual = len(self._decoder.embeddings) >= _MULTILINGUAL_TOKENS
         self.languages = [mark for mark in self._marks if re.fullmatch("[a-z]{2,3}", mark)]
         self.languages = self.languages if self._is_multilingual else ["en"]
         on_gpu = torch_device() == "cuda"
         self.workers = 1 if on_gpu else min(cores(), max(2, min(4, cores() // _THREADS_PER_WORKER)))
-        self.batch_size = int(np.clip(_BATCH_BYTES * (4 if on_gpu else 1) / self._decoder.window_bytes, 1, 16))
+        room = torch.cuda.mem_get_info()[0] / 3 if on_gpu else _BATCH_BYTES
+        self.batch_size = int(np.clip(room / self._decoder.window_bytes, 1, 16))
 
     @contextmanager
     def pool(self) -> Iterator[Executor]:
@@ -147,6 +151,12 @@ class _Steps:
 
     def keep(self, rows: Any) -> None:
         self._decoding.keep(rows)
+
+
+def _caption_marks(tokenizer: Tokenizer) -> list[int]:
+    """Fine-tuning often empties the list of tokens to suppress, and the model then writes "(water running)"."""
+    openings = (*"([{<*", "âĻ")  # the last is how the vocabulary spells the start of a musical note
+    return [token for piece, token in tokenizer.get_vocab().items() if piece.lstrip("Ġ").startswith(openings)]
 
 
 def _repeating(tokens: list[int]) -> list[int]:
