@@ -52,6 +52,7 @@ def commands(seconds: int, is_each_cold: bool) -> list[Row]:
     shutil.rmtree(FOLDER, ignore_errors=True)
     (FOLDER / "in").mkdir(parents=True)
     source, label = Path(shutil.copy(inputs.opening(seconds), FOLDER / "in")), f"{seconds // 60} min, spoken"
+    label += "" if is_each_cold else "; all share one cache"
     rows = []
     for name, arguments in command_lines(source, FOLDER / "cli").items():
         os.environ["MEETSUM_CACHE"] = str(FOLDER / "cache" / (name if is_each_cold else "all"))

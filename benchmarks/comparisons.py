@@ -39,11 +39,13 @@ def job() -> list[Row]:
 
     heard, text = _whisper("greedy", hour), WORK / "hour.txt"
     text.write_text(_output(heard, hour), encoding="utf-8")
-    bart = part("bart-large-cnn", _peer("bart", text), text, "on faster-whisper's words")
+    warm_up = inputs.as_text("warm-up", [("Ana", "Good morning.")])
+    bart = part("bart-large-cnn", _peer("bart", warm_up, text), text, "on faster-whisper's words")
     senko = part("Senko", _senko(), hour, _pooled_der(_senko(), [hour], "merged_segments"))
     tuned = [senko, part("faster-whisper, batched greedy", heard, hour, _wer(_output(heard, hour), hour)), bart]
+    pyannote = _peer("pyannote", pipeline, inputs.opening(WARM_UP_S), excerpt)
     stock = [
-        part("pyannote.audio", _peer("pyannote", pipeline, excerpt), excerpt, f"{scaled}; untrained embedding", scale),
+        part("pyannote.audio", pyannote, excerpt, f"{scaled}; untrained embedding", scale),
         part("faster-whisper, stock", _whisper("stock", excerpt), excerpt, scaled, scale),
         bart,
     ]
@@ -64,10 +66,12 @@ def recognition(limits: Mapping[str, str] = {}) -> list[Row]:
     output = _output(ours, excerpt)
     ours_s = _seconds(ours, [excerpt]) - output["diarization_s"]
     note = f"{_wer(output['text'], excerpt)}; after {output['diarization_s']:.1f} s of diarization, which finds speech"
+    whole_s = _seconds(ours, [excerpt])
     rows = [Row(label, "meetsum", ours_s, None, None, ours["peak_mb"], note)]
     for mode, name in {"batched": "faster-whisper, batched", "greedy": "faster-whisper, batched greedy"}.items():
         peer = _whisper(mode, excerpt, limits)
         peer_s, quality = _seconds(peer, [excerpt]), _wer(_output(peer, excerpt), excerpt)
+        quality += f"; {peer_s / whole_s:.2f} times ours with diarization"
         rows.append(Row(label, name, peer_s, peer_s / ours_s, peer["load_s"], peer["peak_mb"], quality))
     return rows
 

@@ -33,7 +33,10 @@ def preset(name: str) -> list[Row]:
 
 
 def bart() -> list[Row]:
-    """It has no sections, so each of its sentences is offered as a decision, an action and a problem."""
+    """It has no sections, so each of its sentences is offered as a decision, an action and a problem.
+
+    That flatters the items found, and lowers F1.
+    """
     cases = inputs.cases()
     meetings = [read_transcript(case) for case in cases]
     texts = [
@@ -60,7 +63,9 @@ def bart() -> list[Row]:
 def _f1(cases: list[Path], minutes: list[Path]) -> str:
     truths = [case.with_suffix(".truth.json") for case in cases]
     scores = [evaluate(path, [truth]).popitem()[1] for path, truth in zip(minutes, truths, strict=True)]
-    return ", ".join(f"{name} {value:.2f}" for name, value in item_f1(scores).items())
+    counts = [score[section] for score in scores for section in ("decisions", "actions", "problems")]
+    found = f"{sum(count['matched'] for count in counts)} of {sum(count['true'] for count in counts)} items found"
+    return ", ".join([found, *(f"{name} {value:.2f}" for name, value in item_f1(scores).items())])
 
 
 def _wer(heard: dict[str, Any], clips: list[Path]) -> float:

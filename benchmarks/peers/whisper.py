@@ -13,11 +13,11 @@ OPTIONS: dict[str, dict[str, int]] = {"stock": {}, "batched": {}, "greedy": {"be
 
 
 def load(mode: str, folder: str) -> Callable[[str], str]:
-    import psutil
     from faster_whisper import BatchedInferencePipeline, WhisperModel
+    from joblib import cpu_count
 
     # Left alone it starts four threads, which wrongs it on a machine with fewer cores or with more.
-    model = WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=psutil.cpu_count() or 0)
+    model = WhisperModel(folder, device="cpu", compute_type="int8", cpu_threads=cpu_count(only_physical_cores=True))
     pipeline = model if mode == "stock" else BatchedInferencePipeline(model)
 
     def transcribe(path: str) -> str:
