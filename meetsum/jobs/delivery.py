@@ -40,7 +40,7 @@ class Delivery:
         senders = {destination: hooks().deliver(destination=destination) for destination in destinations}
         if unknown := [destination for destination, sender in senders.items() if sender is None]:
             shown = unknown[0].partition("//")[0]  # a webhook's address is a secret
-            raise SettingsError(f"--deliver {shown}: no plugin knows this destination. See docs/delivery.md.")
+            raise SettingsError(f"--deliver {shown}: no plugin knows this destination. See docs/automation.md.")
         return cls(senders, to or ("organiser",))
 
     def jobs_after(self, job: Job) -> list[Job]:
