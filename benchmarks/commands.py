@@ -56,25 +56,26 @@ def commands(seconds: int, is_each_cold: bool) -> list[Row]:
     rows = []
     for name, arguments in command_lines(source, FOLDER / "cli").items():
         os.environ["MEETSUM_CACHE"] = str(FOLDER / "cache" / (name if is_each_cold else "all"))
-        first, again = run_command(name, *arguments), run_command(name, *arguments)
-        result = f"again: {again.seconds:.2f} s"
+        first, results = run_command(name, *arguments), []
+        if is_each_cold or name != "redact":  # it speaks every word anew, so Python's run stands for its second
+            results.append(f"again: {run_command(name, *arguments).seconds:.2f} s")
         if name in python_calls(source, FOLDER):
             os.environ["MEETSUM_CACHE"] += "-python" * is_each_cold
-            result += "; Python: " + output_of(sys.executable, "-m", __name__, name, source, FOLDER / "python").strip()
-        rows.append(Row(label, name, first.seconds, peak_mb=first.peak_mb, result=result))
+            call = [name, source, FOLDER / "python", str(1 + is_each_cold)]
+            results.append("Python: " + ", again ".join(output_of(sys.executable, "-m", __name__, *call).splitlines()))
+        rows.append(Row(label, name, first.seconds, peak_mb=first.peak_mb, result="; ".join(results)))
         print(rows[-1], file=sys.stderr)
     del os.environ["MEETSUM_CACHE"]
     others = (["--help"], ["models", "list"], ["cache", "info"], ["people", "list"], ["completion", "bash"])
     return rows + [Row("", " ".join(line), run_command(*line).seconds) for line in others]
 
 
-def _print_two_calls(name: str, source: Path, out: Path) -> None:
-    times = [time.perf_counter()]
-    for _ in range(2):
+def _print_calls(name: str, source: Path, out: Path, count: int) -> None:
+    for _ in range(count):
+        start = time.perf_counter()
         python_calls(source, out)[name]()
-        times.append(time.perf_counter())
-    print(f"{times[1] - times[0]:.2f} s, again {times[2] - times[1]:.2f} s")
+        print(f"{time.perf_counter() - start:.2f} s")
 
 
 if __name__ == "__main__":
-    _print_two_calls(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
+    _print_calls(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), int(sys.argv[4]))
