@@ -70,7 +70,7 @@ def _new_adapter(kind: type[Meeting]) -> TypeAdapter[list[Meeting]]:
     return TypeAdapter(list[kind], config=config)  # type: ignore[valid-type]
 
 
-_adapter: Callable[[type[Meeting]], TypeAdapter[list[Meeting]]] = cache(_new_adapter)
+_adapter: Callable[[type[Meeting]], TypeAdapter[list[Meeting]]] = cache(_new_adapter)  # type: ignore[assignment]
 
 
 def _rounded(record: dict[str, Any]) -> dict[str, Any]:
