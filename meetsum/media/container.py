@@ -11,6 +11,7 @@ from typing import Any
 import av
 
 from meetsum.errors import InputError
+from meetsum.media.framing import is_streamed
 from meetsum.text import clock
 
 MAX_HOURS = 24
@@ -18,6 +19,7 @@ MAX_PIXELS = 8192 * 4352
 JUMP_S = 1.0  # a larger step in the time stamps is looked into
 LOOK_AHEAD = 300  # packets, in which a clock that has strayed comes back
 FREE_S, LEAST_BYTES_PER_S = 600, 100  # even a muted call takes more room than this
+MUTED_S = 4 * 3600  # but a participant's Opus track takes none while they are muted
 LARGEST_FRAME = {"mp3": 2881, "aac": 8191}  # bytes. In a bare stream, what is no frame is tacked on to the next
 LIMITS = {"max_pixels": str(MAX_PIXELS)}  # or a decoder takes the memory that a header asks for
 
@@ -70,12 +72,13 @@ def origin_of(container: Any) -> float:
 
 def room_in(container: Any) -> float:
     """Return the most seconds that a file of this size can be believed to span."""
-    return float(FREE_S + container.size / LEAST_BYTES_PER_S)
+    is_opus = any(stream.codec_context and stream.codec_context.name == "opus" for stream in container.streams.audio)
+    return float((MUTED_S if is_opus else FREE_S) + container.size / LEAST_BYTES_PER_S)
 
 
 def horizon_of(container: Any) -> float:
     """Return the latest time to which the recording's clock may jump."""
-    declared_s = max(0, container.duration or 0) / av.time_base
+    declared_s = 0 if is_streamed(Path(container.name)) else max(0, container.duration or 0) / av.time_base
     return min(room_in(container), MAX_HOURS * 3600, declared_s + JUMP_S if declared_s else MAX_HOURS * 3600)
 
 
@@ -131,7 +134,7 @@ def _demuxed(container: Any, streams: list[Any], report: Report) -> Iterator[Any
     largest = LARGEST_FRAME.get(container.format.name, inf)
     try:
         for packet in container.demux(*streams):
-            report.damaged |= packet.is_corrupt
+            report.damaged |= packet.is_corrupt and container.format.name != "wav"  # there, any short last one is
             if packet.stream.type == "audio":
                 # A table that gives sound no length crowds it all before the start, where it is thrown away.
                 is_crowded_out = packet.is_discard and packet.duration == 1 and (packet.pts or 0) < 0

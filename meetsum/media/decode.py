@@ -10,7 +10,7 @@ from typing import Any
 import av
 import numpy as np
 
-from meetsum.errors import InputError
+from meetsum.errors import InputError, SettingsError
 from meetsum.media.container import (
     JUMP_S,
     MAX_HOURS,
@@ -22,15 +22,17 @@ from meetsum.media.container import (
     origin_of,
     room_in,
 )
-from meetsum.media.framing import is_torn
+from meetsum.media.framing import is_streamed, is_torn
 from meetsum.media.joining import BREATH_S, JOINED
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
+from meetsum.text import parse_time
 
 BLOCK_S = 30
 MAX_STREAMS = MAX_CHANNELS = 64
 RATES = range(2_000, 768_001)
 GAP_S = 0.25  # a smaller step in the time stamps is jitter
+OPUS_GAP_S = 0.5  # in silence it may send a packet only every 0.4 s
 DRIFT = 0.01  # seconds a second, by which a sound card's clock may fall behind with nothing lost
 UNTIMED = ("aac", "mp3")  # bare streams, whose time stamps FFmpeg makes up from the first frame's rate
 FROM_ZERO = ("matroska,webm", "ogg")  # whose clocks start late only if their beginning is lost
@@ -53,7 +55,8 @@ def audio_blocks(
             raise InputError(f"{path}: it has {len(streams)} audio streams; the limit is {MAX_STREAMS}.")
         for sound in (stream.codec_context for stream in streams):
             _check_shape(path, sound.sample_rate or SAMPLE_RATE, sound.channels)
-        report.declared_s, report.slack_s = _declared_s(container, streams), _slack_s(container, streams)
+        report.declared_s = _declared_s(container, streams)
+        report.slack_s = inf if is_streamed(path) else _slack_s(container, streams)
         report.damaged = is_torn(path)
         check_length(path, report.declared_s or 0)
         sources = [_in_blocks(_samples(path, stream.index, report, rate), size) for stream in streams]
@@ -85,17 +88,24 @@ def to_mono(block: np.ndarray) -> np.ndarray:
 
 
 def _declared_s(container: Any, streams: list[Any]) -> float | None:
-    lengths = [float(stream.duration * stream.time_base) for stream in streams if stream.duration and stream.time_base]
-    length_s = max(lengths, default=(container.duration or 0) / av.time_base)
+    length_s = max(filter(None, map(_own_length_s, streams)), default=(container.duration or 0) / av.time_base)
     is_absurd = length_s > max(room_in(container), MAX_HOURS * 3600)
     return length_s if length_s > 0 and not is_absurd else None
+
+
+def _own_length_s(stream: Any) -> float | None:
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    with suppress(SettingsError):  # Matroska has it in a tag, which a writer may have copied from a longer file
+        return min(parse_time(stream.metadata.get("DURATION", "")), (stream.container.duration or 0) / av.time_base)
+    return None
 
 
 def _slack_s(container: Any, streams: list[Any]) -> float:
     if container.format.name in UNTIMED and not streams[0].start_time:  # no header: the length is a guess
         return inf
     is_the_sounds = len(streams) == len(container.streams) or all(stream.duration for stream in streams)
-    return 0.5 if is_the_sounds else 2.0
+    return 0.5 if is_the_sounds else max(2.0, DRIFT * (container.duration or 0) / av.time_base)
 
 
 def _check_shape(path: Path, rate: int, channels: int) -> None:
@@ -110,7 +120,8 @@ def _samples(path: Path, index: int, report: Report, rate: int) -> Iterator[np.n
     """Yield (samples, channels), with silence where the time stamps jump, so that times match a player's."""
     with open_recording(path) as container:
         origin_s, horizon_s = origin_of(container), horizon_of(container)
-        least_hole_s = 2 * BREATH_S if path.name == JOINED else GAP_S
+        is_opus = container.streams[index].codec_context.name == "opus"
+        least_hole_s = 2 * BREATH_S if path.name == JOINED else OPUS_GAP_S if is_opus else GAP_S
         if container.format.name in FROM_ZERO and origin_s > 2 * GAP_S:
             _note_hole(report, 0.0, origin_s)
         resampler, shape, layout, clock_s, in_step_s = None, None, None, 0.0, 0.0

@@ -24,6 +24,7 @@ from meetsum.media.container import (
     origin_of,
     packets_of,
 )
+from meetsum.media.framing import is_streamed
 from meetsum.meeting import Span
 from meetsum.progress import Advance, ignore
 from meetsum.text import clock
@@ -80,7 +81,7 @@ class Video:
                 self.notes.append("The video was not used: its format is unknown, or its picture is larger than 8K.")
                 return
             declared_s = (container.duration or 0) / av.time_base
-            declared_s = declared_s if 0 < declared_s <= horizon_of(container) else 0
+            declared_s = declared_s if 0 < declared_s <= horizon_of(container) and not is_streamed(self.path) else 0
             for frame, until_s in _shown(container, stream, report, is_sparse=True):
                 picture = None
                 while (time := step * self.step_s) < min(until_s, MAX_HOURS * 3600):

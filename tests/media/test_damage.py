@@ -1,7 +1,9 @@
 """One case of each kind of damage. tests/acceptance/test_damaged_media.py tries hundreds."""
 
+import io
 import struct
 from fractions import Fraction
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -141,3 +143,52 @@ def test_time_stamps_that_fall_behind_the_sound_are_told_of(tmp_path, encode, to
     assert "clock jumps" in heard(with_clock(tmp_path / "a.mkv", lambda time: time / 4))[1]
     path = encode(tmp_path / "a.m4a", tone, codec="aac")
     assert "damaged" in heard(patched(path, path.read_bytes().index(b"stts") + 16, struct.pack(">I", 1)))[1]
+
+
+def recorded(path, codec, clock=lambda time: time, is_piped=False, picture_s=0):
+    """Write six seconds of sound, as a healthy recorder would."""
+    content, kind = io.BytesIO(), {".mkv": "matroska", ".wma": "asf"}.get(path.suffix, path.suffix[1:])
+    with av.open(SimpleNamespace(write=content.write) if is_piped else content, "w", kind) as file:
+        sound = file.add_stream(codec, 16_000, layout="mono", bit_rate=32_000)
+        if picture_s:
+            picture = file.add_stream("mpeg4", 10, width=16, height=16)
+            for _ in range(10 * picture_s):
+                file.mux(picture.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))))
+        for number in range(60):
+            frame = av.AudioFrame.from_ndarray(np.sin(np.arange(1600, dtype=np.float32))[None] / 4, "flt", "mono")
+            frame.sample_rate, frame.time_base = 16_000, Fraction(1, 16_000)
+            frame.pts = round(16_000 * clock(number / 10))
+            file.mux(sound.encode(frame))
+        file.mux(sound.encode())
+    path.write_bytes(content.getvalue())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "picture_s"), [("a.avi", "libmp3lame", 6), ("a.wma", "wmav2", 0), ("a.wav", "pcm_s16le", 0)]
+)
+def test_a_file_that_was_written_to_a_pipe_is_whole(tmp_path, name, codec, picture_s):
+    assert heard(recorded(tmp_path / name, codec, is_piped=True, picture_s=picture_s)) == (approx(6, abs=0.2), "")
+
+
+@pytest.mark.parametrize(("name", "codec", "muted_s"), [("a.webm", "libopus", 1200), ("a.mkv", "pcm_s16le", 20)])
+def test_a_muted_stretch_keeps_its_length_in_a_small_or_live_file(tmp_path, name, codec, muted_s):
+    length_s, notes = heard(recorded(tmp_path / name, codec, lambda time: time + muted_s * (time >= 3), is_piped=True))
+    assert length_s == approx(6 + muted_s, abs=0.2) and "paused or muted" in notes and "jumps" not in notes
+
+
+def test_the_gaps_that_opus_leaves_in_silence_lose_nothing(tmp_path):
+    assert heard(recorded(tmp_path / "a.webm", "libopus", lambda time: time + 0.38 * int(time))) == (
+        approx(7.9, 0.1),
+        "",
+    )
+
+
+def test_sound_that_ends_before_the_picture_is_not_cut_short(tmp_path):
+    assert heard(recorded(tmp_path / "a.mkv", "aac", picture_s=12)) == (approx(6, abs=0.2), "")
+
+
+def test_ogg_whose_last_page_is_whole_but_unmarked_is_not_damaged(tmp_path):
+    whole = (path := recorded(tmp_path / "a.ogg", "libopus")).read_bytes()
+    path.write_bytes(whole[: whole.rindex(b"OggS")])
+    assert heard(path)[1] == ""
