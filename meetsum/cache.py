@@ -7,7 +7,7 @@ import hashlib
 import json
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from meetsum.errors import OutputError
 
 MAX_BYTES = 500 * 2**20
 SUFFIX = ".meetsum-stage"  # nothing else in the folder is ever deleted
+_UNSEALED = "[0-9a-f]" * 64 + SUFFIX  # as meetsum 0.4.0 named its entries, which are plain text
 _BLOCK_BYTES = 2**20
 _NONCE_BYTES = 12
 Result = TypeVar("Result")
@@ -37,12 +38,13 @@ def remembered(key: object, kind: Any, compute: Callable[[], Result], shelf: She
 
     secret = _hashed([_code(), key])
     adapter, cipher = TypeAdapter(kind), AESGCM(secret)
-    path = folder() / (_prefix(shelf) + hashlib.sha256(secret).hexdigest() + SUFFIX)
+    path = folder() / (_prefix(shelf) + hashlib.sha256(secret).hexdigest()[:32] + SUFFIX)
     with suppress(OSError, ValueError, InvalidTag):
         sealed = path.read_bytes()
         stored: Result = adapter.validate_json(cipher.decrypt(sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:], None))
         os.utime(path)
         return stored
+    _shred_all(folder().glob(_UNSEALED))
     result, nonce = compute(), os.urandom(_NONCE_BYTES)
     with suppress(OSError):
         _store(path, nonce + cipher.encrypt(nonce, adapter.dump_json(result), None))
@@ -52,10 +54,9 @@ def remembered(key: object, kind: Any, compute: Callable[[], Result], shelf: She
 
 def keep_only(shelf: Shelf) -> None:
     """Overwrite and delete the results on the shelves that differ from this one in their last label."""
-    for path in folder().glob(f"{_prefix(shelf[:-1])}*{SUFFIX}"):
-        if not path.name.startswith(_prefix(shelf)):
-            with suppress(OSError):
-                shred(path)
+    near, own = folder().glob(f"{_prefix(shelf[:-1])}*{SUFFIX}"), _prefix(shelf)
+    _shred_all(path for path in near if not path.name.startswith(own))
+    _shred_all(folder().glob(_UNSEALED))
 
 
 def digest(path: Path, salt: bytes = b"") -> str:
@@ -87,6 +88,13 @@ def shred(path: Path) -> None:
             file.flush()
             os.fsync(file.fileno())  # or the zeros would be dropped with the file, unwritten
     path.unlink(missing_ok=True)
+
+
+def _shred_all(paths: Iterable[Path]) -> None:
+    with suppress(OSError):
+        for path in paths:
+            with suppress(OSError):
+                shred(path)
 
 
 def _hashed(value: object) -> bytes:

@@ -105,3 +105,19 @@ def test_clearing_does_not_overwrite_what_a_link_points_to(tmp_path):
     (tmp_path / "mine").write_bytes(b"mine")
     (cache.folder() / f"link{cache.SUFFIX}").symlink_to(tmp_path / "mine")
     assert (cache.clear(), cache.entries(), (tmp_path / "mine").read_bytes()) == (1, [], b"mine")
+
+
+def test_the_plain_entries_of_an_earlier_version_go_at_the_first_use():
+    (plain := cache.folder() / f"{'5e' * 32}{cache.SUFFIX}").write_bytes(b'"the merger"')
+    (index := cache.folder() / f"search-{'5e' * 32}{cache.SUFFIX}").touch()
+    for key in "ab":
+        cache.remembered(key, int, lambda: 1)
+    assert (plain.exists(), index.exists(), cache.remembered("a", int, unreachable)) == (False, True, 1)
+
+
+def test_omitting_deletes_what_was_kept_even_without_the_cache(tmp_path):
+    (tmp_path / "call.vtt").write_text(vtt(1), encoding="utf-8")
+    meetsum.summarize(tmp_path / "call.vtt")
+    assert cache.entries()
+    meetsum.summarize(tmp_path / "call.vtt", meetsum.Settings(omit=(meetsum.Span(10, 19),), cache=False))
+    assert not cache.entries()

@@ -40,7 +40,7 @@ class Job:
         return self.content_of(recording), self.settings.left_out
 
     def content_of(self, recording: Path) -> object:
-        if self.settings.cache and recording not in self._digests:
+        if (self.settings.cache or self.settings.omit) and recording not in self._digests:
             self._digests[recording] = cache.digest(recording, _SALT)
         return self._digests.get(recording, recording)
 
@@ -54,7 +54,7 @@ class Job:
 
     def forget_omitted(self) -> None:
         """Delete what earlier runs kept of this meeting, for it may hold what is now omitted."""
-        if self.settings.omit and self.settings.cache:
+        if self.settings.omit:
             cache.keep_only(self._shelf)
 
     def _remembered(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
