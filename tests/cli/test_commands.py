@@ -9,6 +9,9 @@ import sys
 
 import jsonschema
 import pytest
+from click.testing import CliRunner
+
+from tests.standins.sealing import before_sealing
 
 COMMAND = [sys.executable, "-m", "meetsum_cli"]
 TALK = "Ana: Good morning, everybody.\nBo: Morning. The van is booked.\n"
@@ -45,17 +48,20 @@ def test_the_sample_becomes_minutes_and_a_new_name_redoes_nothing(sample, tmp_pa
     assert "Ana 2" in (tmp_path / "minutes.md").read_text(encoding="utf-8")
 
 
-def test_omitted_speech_reaches_no_output_and_no_cache(sample, tmp_path):
-    from meetsum import cache
+def test_omitted_speech_reaches_no_output_and_no_cache(sample, tmp_path, monkeypatch):
     from meetsum.evaluation import read_stm
+    from meetsum_cli import cli
 
+    stored = before_sealing(monkeypatch)
     secret = next(turn for turn in read_stm(sample / "library.stm") if "leaking" in turn.text)
     spans = ["--from", "5", "--to", f"{secret.end:.0f}", "--omit", f"{secret.start:.1f}-{secret.end + 1:.0f}"]
-    done = run("transcribe", sample / "library.m4a", "-o", tmp_path, "--asr", "tiny", *spans)
+    arguments = ["transcribe", str(sample / "library.m4a"), "-o", str(tmp_path), "--asr", "tiny", *spans]
+    done = CliRunner().invoke(cli, arguments, catch_exceptions=False)
     assert "Left out on request: 0:00–0:05" in done.stderr
     turns = json.loads((tmp_path / "transcript.json").read_bytes())["turns"]
     assert turns[0]["start"] >= 5 and turns[-1]["end"] <= secret.start + 0.1
-    assert not any(b"leaking" in path.read_bytes() for path in [*tmp_path.iterdir(), *cache.entries()])
+    assert any(b'"words"' in content for content in stored)
+    assert not any(b"leaking" in content for content in [*(path.read_bytes() for path in tmp_path.iterdir()), *stored])
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import soundfile
 from click.testing import CliRunner
 
 import meetsum
-from meetsum import cache
 from meetsum.errors import InputError, SettingsError
 from meetsum.people import Store, Voiceprint
 from meetsum_cli.people import people
+from tests.standins.sealing import before_sealing
 
 READERS = ("libri_1998", "libri_2033", "libri_3080")
 SECONDS = 16
@@ -40,7 +40,8 @@ def calls(data, tmp_path_factory):
     return folders
 
 
-def test_someone_added_is_named_in_a_later_call_until_they_are_forgotten(ring, calls):
+def test_someone_added_is_named_in_a_later_call_until_they_are_forgotten(ring, calls, monkeypatch):
+    stored = before_sealing(monkeypatch)
     first, later = calls
     assert run("add", "Ana Ruiz", first, "--speaker", "speaker 1").stdout.startswith("Remembered Ana Ruiz")
     run("add", "Bo", first / "call.wav", "--from", SECONDS, "--to", 2 * SECONDS)
@@ -55,7 +56,7 @@ def test_someone_added_is_named_in_a_later_call_until_they_are_forgotten(ring, c
     assert (named.signals, named.notes) == (("remembered voice",), ())
     assert speakers(later, names={"Speaker 3": "Cy", "Bo": "Di"}) == ["Speaker 1", "Di", "Cy"]
     assert speakers(later, people=False) == ["Speaker 1", "Speaker 2", "Speaker 3"]
-    assert all(b"Ruiz" not in path.read_bytes() and path.stat().st_size < 1000 for path in cache.entries())
+    assert stored and all(b"Ruiz" not in content and len(content) < 1000 for content in stored)
 
     run("forget", "ana ruiz")
     assert speakers(later) == ["Speaker 1", "Bo", "Speaker 3"]
