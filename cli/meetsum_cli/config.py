@@ -32,15 +32,18 @@ _WHO_IS_WHO = ("names", "cameras", "speakers")
 _UNNAMED = "meetsum.config.unnamed"
 
 
+def check_named(name: str, risk: str) -> None:
+    """Refuse an option's value if it comes from a file that merely lies in the current folder."""
+    context = click.get_current_context(silent=True)
+    if context and context.meta.get(_UNNAMED) and context.get_parameter_source(name) == ParameterSource.DEFAULT_MAP:
+        key = next(param.opts[-1].lstrip("-") for param in context.command.params if param.name == name)
+        raise SettingsError(f"{DEFAULT}: its {key!r} would {risk}. If you mean that, pass --config {DEFAULT}.")
+
+
 def check_before_sparing() -> None:
     """Who is who decides who is spared, so it is not taken from a file that may be another meeting's."""
-    context = click.get_current_context(silent=True)
-    if not context or not context.meta.get(_UNNAMED):
-        return
-    for param in context.command.params:
-        if param.name in _WHO_IS_WHO and context.get_parameter_source(param.name) == ParameterSource.DEFAULT_MAP:
-            risk = f"its {param.opts[0].lstrip('-')!r} would decide who is left unhidden"
-            raise SettingsError(f"{DEFAULT}: {risk}. If you mean that, pass --config {DEFAULT}.")
+    for name in _WHO_IS_WHO:
+        check_named(name, "decide who is left unhidden")
 
 
 def with_configured(name: str, given: Iterable[str]) -> list[str]:

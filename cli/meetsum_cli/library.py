@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from meetsum_cli.config import lenient_config_option
+from meetsum_cli.config import check_named, lenient_config_option
 from meetsum_cli.display import note, say
 from meetsum_cli.options import (
     json_option,
@@ -69,6 +69,7 @@ def erase(meetings: tuple[str, ...], out: Path) -> None:
     """
     from meetsum.jobs import Library
 
+    check_named("out", "choose the library to erase from")
     library = Library(out)
     keys = library.find(meetings)
     for key in library.erase(keys):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 import click
+from click.core import ParameterSource
 
 from meetsum.engines.table import WHISPER_SIZES
 from meetsum.settings import Diarizer, Length, Preset, Settings
@@ -26,6 +27,12 @@ def _note_if_missing(context: click.Context, _: click.Parameter, folder: Path | 
     if folder and not (context.resilient_parsing or is_to_be_filled or os.path.isdir(folder)):  # noqa: PTH112 (a long name is no error)
         note(f"--models {folder}: there is no such folder, so meetsum's own models are used.")
     return folder
+
+
+def _unless_preset_is_typed(context: click.Context, _: click.Parameter, asr: str | None) -> str | None:
+    """What is typed outranks the settings file. Click reads typed options first, so the preset is known by now."""
+    sources = context.get_parameter_source("preset"), context.get_parameter_source("asr")
+    return None if sources == (ParameterSource.COMMANDLINE, ParameterSource.DEFAULT_MAP) else asr
 
 
 def attention_option(default: bool) -> Decorator:
@@ -63,6 +70,7 @@ RECOGNISER_OPTIONS = [
     _models(
         "--asr",
         metavar="MODEL",
+        callback=_unless_preset_is_typed,
         shell_complete=offering(lambda: WHISPER_SIZES, "dir"),
         show_default="the preset's",
         help="The recogniser: a Whisper size such as medium, a hub repository or a faster-whisper folder.",
