@@ -53,6 +53,7 @@ class Batch:
 
     def forecast(self) -> Forecast:
         """Nothing is written."""
+        self._check_source()
         queue = Queue(self.out.state) if (self.out.state / FILE).is_file() else None
         tree = self.source.tree(self.out)
         meetings = self.discovery(is_kept=False).meetings(tree)
@@ -72,8 +73,7 @@ class Batch:
             from meetsum.jobs.batch.cluster import Cluster
 
             crew = Cluster(self.scheduler, self.stall_s, self.workers)
-        if self.source.local and not self.source.local.is_dir():
-            raise InputError(f"{self.source.address}: this is not a folder. For one meeting, use 'meetsum summarize'.")
+        self._check_source()
         self._check()
         return Run(self, crew, None if settle_s is None else Settling(settle_s)).to_the_end()
 
@@ -82,6 +82,12 @@ class Batch:
 
     def aim(self) -> state.Aim:
         return state.aim_of(self.source, self.settings, self.formats, self.templates, self.again)
+
+    def _check_source(self) -> None:
+        if self.source.local and not self.source.local.exists():
+            raise InputError(f"{self.source.address}: there is no such folder. Check the path.")
+        if self.source.local and not self.source.local.is_dir():
+            raise InputError(f"{self.source.address}: this is not a folder. For one meeting, use 'meetsum summarize'.")
 
     def _check(self) -> None:
         """Find now what would fail every meeting."""

@@ -192,7 +192,9 @@ def test_slips_are_refused_before_any_work(batch, calls, out):
             batch(**options).run()
     with pytest.raises(ModelError, match="--writer /nope"):
         batch(settings=Settings(writer="/nope")).run()
-    for source, cause in [(calls, "no meeting"), (calls / "absent", "not a folder")]:
+    with pytest.raises(InputError, match="no such folder"):
+        batch(calls / "absent").forecast()
+    for source, cause in [(calls, "no meeting"), (calls / "absent", "no such folder"), (__file__, "not a folder")]:
         with pytest.raises(InputError, match=cause):
             batch(source).run()
 
