@@ -72,7 +72,7 @@ class Report:
             ),
             "## Check",
             " ".join(["The written file was decoded again.", *self._searches()]),
-            _list(*(f"Pass {number}: {_outcome(check)}" for number, check in enumerate(self.checks, 1))),
+            _list(*(f"{_pass(number)}: {_outcome(check)}" for number, check in enumerate(self.checks, 1))),
             f"![Frames of the copy]({quote(self.sheet, errors='surrogateescape')})" if self.sheet else "",
             *([f"## Doubtful words that were {self._fate}", _times(self.doubts) + "."] if self.doubts else []),
             "## Not protected",
@@ -96,6 +96,10 @@ class Report:
             yield "Its sound is silent throughout, so no model listened to it."
         if self.frames_checked or self.sound_models:
             yield "Names are judged by the rules that hid them, so one that was missed then is missed again."
+
+
+def _pass(number: int) -> str:
+    return f"Pass {number}" + ", around those repairs" * (number > 1)
 
 
 def _outcome(check: Check) -> str:
