@@ -19,6 +19,7 @@ from meetsum.settings import Redaction, Settings
 
 if TYPE_CHECKING:
     from meetsum.pipeline.job import Written
+    from meetsum.review.recipe import Given
     from meetsum.search import Answer, Filter, Hit
 
 __all__ = [
@@ -58,23 +59,28 @@ def save(
     source: Place | None = None,
     formats: Sequence[str] | None = None,
     templates: Sequence[str] = (),
+    *,
+    given: Given | None = None,
 ) -> list[Path]:
-    """Write minutes, with the folder's edits, or a transcript. Given its source, minutes.html plays the recording."""
+    """Write minutes, with the folder's edits, or a transcript. Given its source, minutes.html plays the recording.
+
+    What was `given` for this meeting is noted, for a batch that makes its minutes again.
+    """
     from meetsum.render import save_transcript
     from meetsum.render.folder import recording_in
     from meetsum.review import publish
 
     inputs = [] if source is None else [recording_in(Path(source), result.recording)]
     is_replacing = any(Path(folder, name).exists() for name in ("minutes.json", "transcript.json"))
-    if isinstance(result, Minutes):
-        paths = publish(result, Path(folder), next(iter(inputs), None), formats, templates)
-    else:
-        paths = save_transcript(result, Path(folder), inputs)
-    if is_replacing and (result.redacted or result.left_out):  # a search index may hold what is now hidden
-        from meetsum.search import forget
+    try:
+        if isinstance(result, Minutes):
+            return publish(result, Path(folder), next(iter(inputs), None), formats, templates, given)
+        return save_transcript(result, Path(folder), inputs)
+    finally:
+        if is_replacing and (result.redacted or result.left_out):  # a search index may hold what is now hidden
+            from meetsum.search import forget
 
-        forget(folder)
-    return paths
+            forget(folder)
 
 
 def transcribe_into(
@@ -116,12 +122,22 @@ def _into(
 ) -> Written:
     from meetsum.pipeline.job import Written
     from meetsum.privacy.key import check_apart
+    from meetsum.render import PartlyWritten
+    from meetsum.review.given import given_by
 
     check_apart(settings.redact.key if settings.redact else None, Path(folder))
     paths: list[Path] = []
-    result = run(
-        Path(source), settings, progress, lambda made: paths.extend(save(made, folder, source, formats, templates))
-    )
+    refusals: list[PartlyWritten] = []
+
+    def write(made: Meeting) -> None:
+        try:
+            paths.extend(save(made, folder, source, formats, templates, given=given_by(settings)))
+        except PartlyWritten as error:  # what is written needs its pseudonym key
+            refusals.append(error)
+
+    result = run(Path(source), settings, progress, write)
+    if refusals:
+        raise refusals[0]
     return Written(paths, result.notes)
 
 

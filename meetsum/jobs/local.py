@@ -33,13 +33,17 @@ class Minuter:
     ) -> list[Path]:
         """Raise `Withdrawn`, and write nothing, once the minutes are no longer wanted."""
         from meetsum.review import check_publishable
+        from meetsum.review.given import given_in, with_given, with_given_names
 
+        given = None if settings.redact else given_in(folder)
+        settings = with_given(settings, given) if given else settings
         check_publishable(folder, settings.redact is not None)
         minutes = self._models.call(partial(self.summarize, source, settings), is_wanted, progress)
         if not is_wanted():
             raise Withdrawn
+        minutes = with_given_names(minutes, given, folder) if given else minutes
         before_saving()
-        return meetsum.save(minutes, folder, source, self.formats, self.templates)
+        return meetsum.save(minutes, folder, source, self.formats, self.templates, given=given)
 
     def close(self) -> None:
         self._models.close()

@@ -8,16 +8,16 @@ from types import MappingProxyType
 from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
 from meetsum.render.folder import MINUTES_FILES, TRANSCRIPT_FILES, check_folder, write_files
-from meetsum.render.formats import FORMATS, chosen_formats, export
+from meetsum.render.formats import FORMATS, NoFont, PartlyWritten, chosen_formats, export
 from meetsum.render.markdown import to_markdown
 from meetsum.render.outline import FRAME_PREFIX, pictures_of
 from meetsum.render.redacted import check_redacted
 from meetsum.render.templating import COPY_PREFIX, SHIPPED_TEMPLATES, TEMPLATE_PREFIX, load_templates
 
 __all__ = [
-    "FORMATS", "MINUTES_FILES", "SHIPPED_TEMPLATES", "TRANSCRIPT_FILES", "check_folder", "check_output",
-    "check_redacted", "check_transcript", "chosen_formats", "export", "is_optional", "load_templates", "save_minutes",
-    "save_transcript", "to_markdown",
+    "FORMATS", "MINUTES_FILES", "SHIPPED_TEMPLATES", "TRANSCRIPT_FILES", "PartlyWritten", "check_folder",
+    "check_output", "check_redacted", "check_transcript", "chosen_formats", "export", "is_optional", "load_templates",
+    "save_minutes", "save_transcript", "to_markdown",
 ]  # fmt: skip
 
 
@@ -50,6 +50,7 @@ def save_minutes(
 
     Return their paths in that order, without hidden files, then those of edited files kept under a new name.
     Our earlier files that are not asked for now go. With `keep_json`, minutes.json is left as it is.
+    A PDF that cannot be set costs no other file: `PartlyWritten` is raised after they are written.
     """
     from meetsum.render.webpage import to_html
     from meetsum.stored import to_json
@@ -59,11 +60,19 @@ def save_minutes(
     texts = (to_markdown(minutes), None if keep_json else to_json(minutes), page)
     files: dict[str, str | bytes] = {name: text for name, text in zip(MINUTES_FILES, texts, strict=True) if text}
     files |= {picture.file: base64.b64decode(picture.jpeg) for picture in pictures_of(minutes)}
-    files |= {FORMATS[name]: export(minutes, name) for name in chosen_formats(formats)}
+    refusal = None
+    for name in chosen_formats(formats):
+        try:
+            files[FORMATS[name]] = export(minutes, name)
+        except NoFont as error:
+            refusal = error
     files |= {template.file: template.fill(minutes) for template in loaded}
     protected = [*inputs, *([source] if source else []), *(template.path for template in loaded)]
     paths = write_files(folder, {**files, **also}, protected, is_optional, minutes.redacted)
-    return [path for path in paths if not path.name.startswith(".")]
+    paths = [path for path in paths if not path.name.startswith(".")]
+    if refusal:
+        raise PartlyWritten(f"{refusal} The other files are written; 'meetsum render' adds this one.", paths)
+    return paths
 
 
 def check_transcript(folder: Path, inputs: Iterable[Path], is_redacted: bool) -> None:

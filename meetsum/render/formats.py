@@ -1,9 +1,10 @@
 """The files that `--format` can ask for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from pkgutil import resolve_name
 
-from meetsum.errors import SettingsError
+from meetsum.errors import OutputError, SettingsError
 from meetsum.minutes import Minutes
 
 # Writers go by name, so that their libraries load only when they are asked for.
@@ -19,6 +20,18 @@ _SYNONYMS = {"word": "docx", "markdown": "md", "ical": "ics"}
 
 FORMATS: Mapping[str, str] = {name: file for name, (file, _) in _EXPORTS.items()}
 DEFAULT_FORMATS = ("docx",)
+
+
+class NoFont(OutputError):
+    """A PDF cannot be set."""
+
+
+class PartlyWritten(OutputError):
+    """One export could not be made. All the other files are written."""
+
+    def __init__(self, message: str, paths: Sequence[Path] = ()) -> None:
+        super().__init__(message)
+        self.paths = list(paths)
 
 
 def chosen_formats(formats: Iterable[str] | None) -> tuple[str, ...]:

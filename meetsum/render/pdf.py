@@ -15,6 +15,7 @@ from meetsum.characters import one_line
 from meetsum.errors import OutputError
 from meetsum.minutes import Minutes
 from meetsum.render import printed
+from meetsum.render.formats import NoFont
 from meetsum.render.outline import Line, Picture, Section, outline_of, pictures_of
 
 _NO_GLYPH = regex.compile(r'the text `"(.+?)"` could not be displayed')
@@ -64,7 +65,7 @@ def _accessible(layout: Path, data: dict[str, Any]) -> bytes:
 def _name_of(sign: str) -> str:
     """A symbol can be given by its name. Words cannot be."""
     if unicodedata.category(sign)[0] in "LM":
-        raise OutputError(
+        raise NoFont(
             f"minutes.pdf: this machine has no font for {sign!r}. "
             "Install one for that script, such as Noto, or use --format docx."
         )

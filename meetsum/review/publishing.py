@@ -12,10 +12,11 @@ from filelock import FileLock, Timeout
 from meetsum import cache, render
 from meetsum.errors import InputError, MeetsumError, OutputError
 from meetsum.minutes import Minutes
+from meetsum.render import PartlyWritten
 from meetsum.review.anchoring import Change, Stale, anchored, without_cut_words
 from meetsum.review.applying import Reviewed
 from meetsum.review.edits import FILE, Edit, read_edits, write_edits
-from meetsum.review.recipe import COMPUTED, RECIPE, Recipe, copies_of, read_recipe, seen_from, template_names
+from meetsum.review.recipe import COMPUTED, RECIPE, Given, Recipe, copies_of, read_recipe, seen_from, template_names
 from meetsum.review.replaying import Replayer
 from meetsum.stored import to_json
 
@@ -49,17 +50,22 @@ def publish(
     source: Path | None = None,
     formats: Sequence[str] | None = None,
     templates: Sequence[str | Path] = (),
+    given: Given | None = None,
 ) -> list[Path]:
     """Write newly computed minutes with the folder's edits applied, and log what became of those."""
     with locked(folder):
-        paths, notes = write_anew(minutes, folder, source, formats, templates)
-    for note in notes:
-        log.warning("Note: %s", note)
+        paths, notes = write_anew(minutes, folder, source, formats, templates, given)
+    _tell(notes)
     return paths
 
 
 def write_anew(
-    minutes: Minutes, folder: Path, source: Path | None, formats: Sequence[str] | None, templates: Sequence[str | Path]
+    minutes: Minutes,
+    folder: Path,
+    source: Path | None,
+    formats: Sequence[str] | None,
+    templates: Sequence[str | Path],
+    given: Given | None = None,
 ) -> tuple[list[Path], list[str]]:
     """The caller holds the folder's lock."""
     check_publishable(folder, minutes.redacted)
@@ -70,9 +76,10 @@ def write_anew(
         templates=template_names(templates),
         redacted=minutes.redacted,
         result=_digest(computed),
+        given=given,
     )
     reviewed = Reviewed(minutes, edits)
-    paths, _ = _write(Opened(folder, recipe, edits, reviewed), source, formats, templates, computed)
+    paths, _, refusal = _write(Opened(folder, recipe, edits, reviewed), source, formats, templates, computed)
     if (cleared := tuple(without_cut_words(edit, reviewed) for edit in edits)) != edits:
         write_edits(folder, cleared)
     advice = "Undo that edit in 'meetsum serve' to use it."
@@ -80,7 +87,26 @@ def write_anew(
     if count := len(reviewed.misfits):
         advice = "They are kept, and 'meetsum serve' shows why."
         notes.append(f"{count} of the {len(edits)} edits in {folder / FILE} no longer fit. {advice}")
+    if holders := _holding_cut_words(folder, edits, reviewed):
+        advice = "Discard what you do not need of that before you share the whole folder."
+        notes.append(f"{folder}: words that are now left out may still be in {', '.join(holders)}. {advice}")
+    if refusal:
+        _tell(notes)
+        raise refusal
     return paths, notes
+
+
+def _holding_cut_words(folder: Path, edits: Sequence[Edit], reviewed: Reviewed) -> list[str]:
+    """They hold what the user typed, which may repeat any of the words, so clearing them would lose it."""
+    misfits = (edit for edit in edits if edit.id in reviewed.misfits)
+    is_in_edits = any(reviewed.is_cut(edit, moment) for edit in misfits for moment in edit.moments)
+    kept = sorted(path.name for path in folder.glob("*.edited*.*")) if reviewed.left_out else []
+    return [*[f"the edits of {FILE} that no longer fit"] * is_in_edits, *kept]
+
+
+def _tell(notes: Sequence[str]) -> None:
+    for note in notes:
+        log.warning("Note: %s", note)
 
 
 def check_publishable(folder: Path, redacted: bool) -> None:
@@ -139,7 +165,9 @@ def _republish(meeting: Opened) -> Opened:
     templates, notes = recipe.templates_in(folder)
     computed = None if meeting.is_kept else to_json(meeting.reviewed.computed)
     try:
-        paths, recipe = _write(meeting, recipe.source_in(folder), recipe.formats_in(folder), templates, computed)
+        paths, recipe, refusal = _write(
+            meeting, recipe.source_in(folder), recipe.formats_in(folder), templates, computed
+        )
     except MeetsumError as error:
         raise OutputError(f"The edit is saved, but the exports do not show it yet. {error}") from error
     notes += [
@@ -149,6 +177,7 @@ def _republish(meeting: Opened) -> Opened:
         for path in paths
         if ".edited" in path.name
     ]
+    notes += [str(refusal)] if refusal else []
     return replace(meeting, recipe=recipe, is_kept=True, notes=tuple(notes))
 
 
@@ -158,15 +187,21 @@ def _write(
     formats: Sequence[str] | None,
     templates: Sequence[str | Path],
     computed: str | None,
-) -> tuple[list[Path], Recipe]:
+) -> tuple[list[Path], Recipe, PartlyWritten | None]:
     folder, minutes = meeting.folder, meeting.reviewed.minutes
     applied = tuple(edit.id for edit in meeting.edits if edit.id not in meeting.reviewed.misfits)
     text = computed if computed and not applied else to_json(minutes)  # made here, and once, for its digest
     recipe = meeting.recipe.model_copy(update={"written": _digest(text), "applied": applied})
     also = {MINUTES: text, RECIPE: recipe.model_dump_json(indent=2), **({COMPUTED: computed} if computed else {})}
     also |= copies_of(templates, folder)
-    paths = render.save_minutes(minutes, folder, source, (), formats, templates, also, keep_json=True)
-    return list(dict.fromkeys([*(folder / name for name in render.MINUTES_FILES), *paths])), recipe
+    try:
+        paths, refusal = (
+            render.save_minutes(minutes, folder, source, (), formats, templates, also, keep_json=True),
+            None,
+        )
+    except PartlyWritten as error:
+        paths, refusal = error.paths, error
+    return list(dict.fromkeys([*(folder / name for name in render.MINUTES_FILES), *paths])), recipe, refusal
 
 
 def _is_changed_by_hand(folder: Path) -> bool:

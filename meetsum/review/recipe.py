@@ -1,5 +1,6 @@
 """What a folder's exports were made from, so that an edit can make them again."""
 
+import datetime
 import html
 import os
 import re
@@ -21,6 +22,14 @@ RECIPE = ".meetsum-recipe.json"
 COMPUTED = ".meetsum-computed"  # minutes.json, before any edit
 
 
+class Given(BaseModel, frozen=True):
+    """What the user told of this one meeting, which a batch has no option for."""
+
+    title: str | None = None
+    date: datetime.date | None = None
+    names: tuple[str, ...] = ()  # the new ones: the old labels may be other people's in another run
+
+
 class Recipe(BaseModel):
     format: int = 1
     source: str | None = None  # from the folder, and quoted as in a URL, since a file's name need not be Unicode
@@ -31,6 +40,7 @@ class Recipe(BaseModel):
     written: str = ""  # the digest of minutes.json, by which a change by hand shows
     applied: tuple[str, ...] = ()  # the ids of the edits that minutes.json shows
     absorbed: tuple[str, ...] = ()  # of those that the computed minutes show, being a minutes.json changed by hand
+    given: Given | None = None
 
     def source_in(self, folder: Path) -> Path | None:
         name = self.source and os.fsdecode(unquote_to_bytes(self.source))

@@ -95,7 +95,7 @@ def test_without_a_font_the_pdf_names_a_symbol_and_is_refused_for_words(minutes,
     monkeypatch.setattr(pdf, "_fonts", lambda: typst.Fonts(include_system_fonts=False))
     text = " ".join(pdf_text(replace(minutes, title="Go 👍🏽 👨\u200d👩 1\ufe0f\u20e3")).split())
     assert "Go [thumbs up sign] [man][woman] 1" in text
-    with pytest.raises(pdf.OutputError, match="no font for '会'"):
+    with pytest.raises(pdf.NoFont, match="no font for '会'"):
         export(replace(minutes, title="👍 会议记录"), "pdf")
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+import typst
 
 import meetsum
 from meetsum import review, transcripts
@@ -12,6 +13,7 @@ from meetsum.errors import InputError, OutputError
 from meetsum.identity.renaming import relabel
 from meetsum.review import Change
 from meetsum.stored import to_json
+from tests.standins.archive import vtt
 from tests.standins.desk import SAID, pottery
 
 RENAME = Change(kind="rename", target="Speaker 2", values={"text": "Bo Lind"})
@@ -179,3 +181,25 @@ def test_a_recording_whose_name_is_not_unicode_is_remembered(tmp_path):
     (source := tmp_path / os.fsdecode(b"r\xe9union 100%.mp4")).write_bytes(b"sound")
     meetsum.save(pottery(), tmp_path / "out", source)
     assert review.edit(tmp_path / "out", RENAME).recipe.source_in(tmp_path / "out") == source
+
+
+def test_a_note_names_the_users_own_work_that_may_hold_words_now_left_out(folder, caplog):
+    turn = pottery().turns[1]
+    review.edit(folder, Change(kind="text", target=turn.id, values={"text": "As it was meant."}))
+    by_hand(folder)
+    meetsum.save(transcripts.without(pottery(), [turn]), folder, formats=["csv"])
+    assert "may still be in the edits of edits.json that no longer fit, minutes.edited.json." in caplog.text
+    assert "As it was meant." in read(folder / "edits.json")
+
+
+def test_a_pdf_that_cannot_be_set_costs_no_other_file_nor_the_key_nor_an_edit(tmp_path, monkeypatch):
+    monkeypatch.setattr("meetsum.render.pdf._fonts", lambda: typst.Fonts(include_system_fonts=False))
+    (tmp_path / "call.vtt").write_text(vtt(1), encoding="utf-8")
+    settings, out = meetsum.Settings(title="会议", redact=meetsum.Redaction(key=tmp_path / "key.csv")), tmp_path / "out"
+    with pytest.raises(OutputError, match=r"no font for .* The other files are written"):
+        meetsum.summarize_into(tmp_path / "call.vtt", out, settings, formats=["pdf", "csv"])
+    written = {"minutes.md", "minutes.json", "minutes.html", "actions.csv"}
+    assert {path.name for path in out.glob("[!.]*")} == written and "Ana Ruiz" in read(tmp_path / "key.csv")
+    assert "no font" in review.edit(out, Change(kind="title", values={"text": "记录"})).notes[0]
+    assert not review.edit(out, Change(kind="title", values={"text": "Board"})).notes
+    assert (out / "minutes.pdf").exists()

@@ -1,6 +1,7 @@
 """What becomes of minutes when their input is replaced, moved, merged or gone, or the state is lost."""
 
 import csv
+import datetime
 import json
 import os
 import shutil
@@ -9,10 +10,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from meetsum import Span, review, save
+from meetsum import Span, review, save, summarize_into
 from meetsum.errors import ModelError, SettingsError
 from meetsum.jobs.apart import Apart
-from meetsum.jobs.batch import running
+from meetsum.jobs.batch import running, writing
 from meetsum.jobs.batch.workers import Worker
 from meetsum.minutes import Minutes
 from meetsum.progress import ignore
@@ -180,6 +181,26 @@ def test_what_summarize_left_out_stays_out_until_summarize_takes_it_back(batch, 
     summarize()
     batch(again=True).run()
     assert len(said_at(out / "a")) == 14
+
+
+@pytest.mark.parametrize(
+    "names",
+    [{"Ana Ruiz": "Cy"}, {"Ana Ruiz": "Ben Okoro", "Ben Okoro": "Ana Ruiz"}, {"Ana Ruiz": "Cy", "Ben Okoro": "Cy"}],
+)
+def test_the_title_date_and_names_given_to_summarize_outlast_a_batch(batch, calls, out, names):
+    def told():
+        minutes = json.loads((out / "a" / "minutes.json").read_bytes())
+        return minutes["title"], minutes["date"], [turn["speaker"] for turn in minutes["turns"]]
+
+    fill(calls, {"a.vtt": vtt(1, 12)})
+    settings = Settings(title="Board", date=datetime.date(2026, 3, 2), names=names)
+    summarize_into(calls / "a.vtt", out / "a", settings, formats=["md"])
+    for _ in range(2):
+        assert batch(again=True, summarize=writing.summarize).run().written == ["a"]
+        assert told() == ("Board", "2026-03-02", [names["Ana Ruiz"], names.get("Ben Okoro", "Ben Okoro")] * 6)
+    summarize_into(calls / "a.vtt", out / "a", formats=["md"])
+    batch(again=True, summarize=writing.summarize).run()
+    assert told() == ("A", None, ["Ana Ruiz", "Ben Okoro"] * 6)
 
 
 def test_what_a_batch_left_out_itself_goes_by_its_options(batch, calls, out):

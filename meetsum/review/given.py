@@ -1,0 +1,58 @@
+"""Carry the title, date and names that a user gave for a meeting over to minutes that are made without them."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from meetsum.characters import folded
+from meetsum.errors import InputError
+from meetsum.minutes import Minutes
+from meetsum.render.edited import read_minutes
+from meetsum.review.anchoring import Change, anchored
+from meetsum.review.applying import Reviewed
+from meetsum.review.edits import Values
+from meetsum.review.recipe import COMPUTED, Given, read_recipe
+from meetsum.review.voices import speakers_of
+from meetsum.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_SPARE_NUMBERS = 1000  # above any speaker's
+
+
+def given_by(settings: Settings) -> Given | None:
+    given = Given(title=settings.title, date=settings.date, names=tuple(settings.names.values()))
+    return None if settings.redact or given == Given() else given
+
+
+def given_in(folder: Path) -> Given | None:
+    try:
+        return read_recipe(folder).given
+    except InputError:  # a new run mends it
+        return None
+
+
+def with_given(settings: Settings, given: Given) -> Settings:
+    return replace(settings, title=settings.title or given.title, date=settings.date or given.date)
+
+
+def with_given_names(minutes: Minutes, given: Given, folder: Path) -> Minutes:
+    """Name whoever speaks when the people of those names spoke in the folder's minutes."""
+    if not given.names or not (folder / COMPUTED).is_file():
+        return minutes
+    before, wanted = Reviewed(read_minutes(folder / COMPUTED)), set(map(folded, given.names))
+    edits = [
+        anchored(Change(kind="rename", target=name, values=Values(text=name)), before).model_copy(update={"people": ()})
+        for name in speakers_of(before.computed)
+        if folded(name) in wanted
+    ]
+    # By way of spare labels, since one person's name may be another's label now.
+    aside = (
+        edit.model_copy(update={"values": Values(text=f"Speaker {number}")})
+        for number, edit in enumerate(edits, _SPARE_NUMBERS)
+        if edit.times
+    )
+    named = Reviewed(minutes, [*aside, *edits])
+    for name in (edit.was for edit in edits if edit.id in named.misfits):
+        log.warning("Note: %s: no speaker now matches %r. Name them again with 'meetsum serve'.", folder, name)
+    return named.minutes
