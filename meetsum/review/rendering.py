@@ -6,8 +6,9 @@ from pathlib import Path
 from meetsum import cache, render
 from meetsum.errors import InputError, SettingsError
 from meetsum.minutes import Minutes
-from meetsum.render.edited import formats_in, read_minutes
+from meetsum.render.edited import formats_in
 from meetsum.render.folder import recording_in
+from meetsum.review.by_hand import read_as_meant
 from meetsum.review.publishing import MINUTES, locked, write_anew
 from meetsum.review.recipe import COMPUTED, RECIPE, copies_of, read_recipe, seen_from, template_names
 from meetsum.stored import to_json
@@ -27,7 +28,7 @@ def render_again(
     path = path / MINUTES if path.is_dir() else path
     home, out = path.parent, out or path.parent
     with locked(out):
-        minutes, recipe = read_minutes(path), read_recipe(home)
+        minutes, recipe = read_as_meant(path), read_recipe(home)
         formats = render.chosen_formats(recipe.formats if formats is None else formats)
         formats = render.chosen_formats([*formats, *formats_in(out)])
         templates, notes = _with_earlier(templates, [out] if templates else [out, home])

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from meetsum import cache
 from meetsum.errors import InputError
-from meetsum.render.edited import read_minutes
 from meetsum.review.applying import Reviewed
+from meetsum.review.by_hand import read_as_meant
 from meetsum.review.edits import Edit
 
 
@@ -21,7 +21,7 @@ class Replayer:
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
         if not last or last[0] != digest:
-            reviewed = Reviewed(read_minutes(path), edits)
+            reviewed = Reviewed(read_as_meant(path), edits)
         elif edits[: len(last[1])] == last[1]:
             reviewed = last[2].followed_by(edits[len(last[1]) :])
         else:

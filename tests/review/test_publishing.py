@@ -203,3 +203,17 @@ def test_a_pdf_that_cannot_be_set_costs_no_other_file_nor_the_key_nor_an_edit(tm
     assert "no font" in review.edit(out, Change(kind="title", values={"text": "记录"})).notes[0]
     assert not review.edit(out, Change(kind="title", values={"text": "Board"})).notes
     assert (out / "minutes.pdf").exists()
+
+
+def test_words_taken_out_of_a_turn_by_hand_do_not_show_as_its_original(tmp_path):
+    first, second, *rest = pottery().turns
+    corrected = (
+        replace(first, text="Raku is Zed's fault.", original="Rack who is Zed's fault.", words=()),
+        replace(second, original="As it was heard."),
+    )
+    meetsum.save(replace(pottery(), turns=(*corrected, *rest)), tmp_path, formats=["md"])
+    stored = tmp_path / "minutes.json"
+    stored.write_text(read(stored).replace("Raku is Zed's fault.", "Raku."), encoding="utf-8")
+    for write in (review.render_again, review.render_again, lambda folder: review.edit(folder, RENAME)):
+        write(tmp_path)
+        assert "Zed" not in read(tmp_path / "minutes.html") and "As it was heard." in read(tmp_path / "minutes.html")
