@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from meetsum.errors import SettingsError
-from meetsum.text import names_a_file, read_text
+from meetsum.text import names_a_file, read_toml
 from meetsum_cli.pages import FORMER_SPELLINGS, Option, Section, option
 from meetsum_cli.values import FILE, Place
 
@@ -66,7 +66,12 @@ def _load(is_wary: bool, context: click.Context, _: click.Parameter, named: Path
             raise SettingsError(f"{path}: it would {risk}. If you mean that, pass --config {path}.")
         if not (param := own.get(key)):  # one file serves every command
             continue
-        texts = [_placed(key, param, text, path.parent) for text in _texts(value)]
+        try:
+            texts = [_placed(key, param, text, path.parent) for text in _texts(value)]
+        except (RuntimeError, ValueError) as error:  # "~" before a name that is no user's
+            raise SettingsError(f"{path}: {written}: no such home folder. Write the path in full.") from error
+        if any("\0" in text for text in texts):
+            raise SettingsError(f"{path}: {written!r} holds a NUL character. Take it out.")
         if len(texts) != 1 and not param.multiple:
             raise SettingsError(f"{path}: {written!r} takes one value.")
         default: object = texts if param.multiple else texts[0]
@@ -82,11 +87,9 @@ def _load(is_wary: bool, context: click.Context, _: click.Parameter, named: Path
 
 
 def _table(path: Path) -> dict[str, object]:
-    import tomllib
-
     try:
-        return {key.lower().replace("_", "-"): value for key, value in tomllib.loads(read_text(path)).items()}
-    except tomllib.TOMLDecodeError as error:
+        return {key.lower().replace("_", "-"): value for key, value in read_toml(path).items()}
+    except ValueError as error:
         raise SettingsError(f"{path}: this is not valid TOML ({error}). Correct it there.") from error
 
 

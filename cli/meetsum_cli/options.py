@@ -73,7 +73,7 @@ RECOGNISER_OPTIONS = [
         callback=_unless_preset_is_typed,
         shell_complete=offering(lambda: WHISPER_SIZES, "dir"),
         show_default="the preset's",
-        help="The recogniser: a Whisper size such as medium, a hub repository or a faster-whisper folder.",
+        help="The recogniser: a Whisper size such as medium, a hub repository or a folder.",
     ),
 ]
 WRITER_OPTIONS = [
