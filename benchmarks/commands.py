@@ -61,7 +61,7 @@ def commands(seconds: int, is_each_cold: bool) -> list[Row]:
             results.append(f"again: {run_command(name, *arguments).seconds:.2f} s")
         if name in python_calls(source, FOLDER):
             os.environ["MEETSUM_CACHE"] += "-python" * is_each_cold
-            call = [name, source, FOLDER / "python", str(1 + is_each_cold)]
+            call: list[str | Path] = [name, source, FOLDER / "python", str(1 + is_each_cold)]
             results.append("Python: " + ", again ".join(output_of(sys.executable, "-m", __name__, *call).splitlines()))
         rows.append(Row(label, name, first.seconds, peak_mb=first.peak_mb, result="; ".join(results)))
         print(rows[-1], file=sys.stderr)

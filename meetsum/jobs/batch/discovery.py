@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from meetsum.errors import MeetsumError, ServiceError
-from meetsum.exports.files import is_hidden
+from meetsum.exports.files import is_hidden, is_our_output
 from meetsum.hooks import hooks
 from meetsum.jobs.apart import Died
 from meetsum.jobs.batch import examining
@@ -29,7 +29,6 @@ RULES = 2  # raise it when `examining` would answer otherwise
 STALL_S = 60  # for opening one file
 TELL_EVERY_S = 30
 PARTIAL = re.compile(r"(?i).+\.(?:part|partial|filepart|crdownload|download|tmp)|\..+\.\w+\.\w{6}")  # the last: rsync's
-_BESIDE_OUTPUT = re.compile(r"edits\.json|.+\.edited(?:-\d+)?\.\w+")
 
 
 @dataclass
@@ -72,7 +71,7 @@ class Discovery:
                 skipped.append(Remark(file.path, HIDDEN))
             elif self.is_excluded(file.path):
                 skipped.append(Remark(file.path, "excluded"))
-            elif mark and (opaque(file.name) in ours or _BESIDE_OUTPUT.fullmatch(file.name)):
+            elif mark and is_our_output(file.name, opaque(file.name) in ours):
                 skipped.append(Remark(file.path, "meetsum wrote it"))
             elif PARTIAL.fullmatch(file.name):
                 skipped.append(Remark(file.path, "an unfinished download"))
