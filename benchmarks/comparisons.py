@@ -17,7 +17,6 @@ from meetsum.meeting import Speech
 
 WARM_UP_S = 15
 STOCK_S = 300  # the stock pipeline is too slow to run for longer
-RECOGNITION_S = 600
 AVX2_ALONE = {
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "ATEN_CPU_CAPABILITY": "avx2",
@@ -60,8 +59,8 @@ def job() -> list[Row]:
     return rows
 
 
-def recognition(limits: Mapping[str, str] = {}) -> list[Row]:
-    excerpt, label = inputs.opening(RECOGNITION_S), f"{RECOGNITION_S // 60} min, spoken"
+def recognition(seconds: int, limits: Mapping[str, str] = {}) -> list[Row]:
+    excerpt, label = inputs.opening(seconds), f"{seconds // 60} min, spoken"
     ours = _ours("recognise", excerpt, limits=limits)
     output = _output(ours, excerpt)
     ours_s = _seconds(ours, [excerpt]) - output["diarization_s"]

@@ -22,8 +22,8 @@ RESULTS = WORK / "results.json"
 COMPARISONS: dict[str, Callable[[], list[Row]]] = {
     "job": comparisons.job,
     "diarization": comparisons.diarization,
-    "recognition": comparisons.recognition,
-    "avx2": partial(comparisons.recognition, comparisons.AVX2_ALONE),
+    "recognition": partial(comparisons.recognition, 600),
+    "avx2": partial(comparisons.recognition, 300, comparisons.AVX2_ALONE),
     **{name: partial(presets.preset, name) for name in get_args(Preset)},
     "bart": presets.bart,
     "minute": partial(commands.commands, 60, is_each_cold=True),
