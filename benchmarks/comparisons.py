@@ -41,7 +41,7 @@ def job() -> list[Row]:
     warm_up = inputs.as_text("warm-up", [("Ana", "Good morning.")])
     bart = part("bart-large-cnn", _peer("bart", warm_up, text), text, "on faster-whisper's words")
     senko = part("Senko", _senko(), hour, _pooled_der(_senko(), [hour], "merged_segments"))
-    tuned = [senko, part("faster-whisper, batched greedy", heard, hour, _wer(_output(heard, hour), hour)), bart]
+    tuned = [senko, part("faster-whisper, batched greedy", heard, hour, wer_in(_output(heard, hour), hour)), bart]
     pyannote = _peer("pyannote", pipeline, inputs.opening(WARM_UP_S), excerpt)
     stock = [
         part("pyannote.audio", pyannote, excerpt, f"{scaled}; untrained embedding", scale),
@@ -64,12 +64,14 @@ def recognition(seconds: int, limits: Mapping[str, str] = {}) -> list[Row]:
     ours = _ours("recognise", excerpt, limits=limits)
     output = _output(ours, excerpt)
     ours_s = _seconds(ours, [excerpt]) - output["diarization_s"]
-    note = f"{_wer(output['text'], excerpt)}; after {output['diarization_s']:.1f} s of diarization, which finds speech"
+    note = (
+        f"{wer_in(output['text'], excerpt)}; after {output['diarization_s']:.1f} s of diarization, which finds speech"
+    )
     whole_s = _seconds(ours, [excerpt])
     rows = [Row(label, "meetsum", ours_s, None, None, ours["peak_mb"], note)]
     for mode, name in {"batched": "faster-whisper, batched", "greedy": "faster-whisper, batched greedy"}.items():
         peer = _whisper(mode, excerpt, limits)
-        peer_s, quality = _seconds(peer, [excerpt]), _wer(_output(peer, excerpt), excerpt)
+        peer_s, quality = _seconds(peer, [excerpt]), wer_in(_output(peer, excerpt), excerpt)
         quality += f"; {peer_s / whole_s:.2f} times ours with diarization"
         rows.append(Row(label, name, peer_s, peer_s / ours_s, peer["load_s"], peer["peak_mb"], quality))
     return rows
@@ -134,7 +136,7 @@ def _output(timed: dict[str, Any], path: Path) -> Any:
     return timed["runs"][str(path)]["output"]
 
 
-def _wer(text: str, opening: Path) -> str:
+def wer_in(text: str, opening: Path) -> str:
     end = inputs.duration_s([opening])
     said = (turn.text for turn in read_stm(inputs.hour().with_suffix(".stm")) if turn.start + turn.end < 2 * end)
     return f"WER {word_errors(' '.join(said), text)['wer']:.1%}"

@@ -6,30 +6,45 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from benchmarks import inputs
-from benchmarks.environment import peers_python, timings
+from benchmarks.comparisons import wer_in
+from benchmarks.environment import meetsum, peers_python, timings
 from benchmarks.minutes import item_f1
 from benchmarks.rows import Row
 from meetsum.evaluation import evaluate, read_stm, word_errors
 from meetsum.minutes import Action, Decision, Item, Minutes
-from meetsum.stored import to_json
+from meetsum.settings import Preset
+from meetsum.stored import from_json, to_json
 from meetsum.transcripts import read_transcript
 
 LABEL = "10 invented meetings, spoken"
+OPENING_S = 360  # a tenth of the hour
 
 
-def preset(name: str) -> list[Row]:
-    cases, clips = inputs.cases(), inputs.real_clips()
+def presets() -> list[Row]:
+    opening, clips = inputs.opening(OPENING_S), inputs.real_clips()
+    rows = []
+    for name in get_args(Preset):
+        heard = timings(Path(sys.executable), "ours", f"transcribe:{name}", *clips)  # it also fetches the recogniser
+        folder = WORK / "minutes" / name / opening.stem
+        usage = meetsum("summarize", opening, "-o", folder, "--preset", name, "--no-cache")
+        text = " ".join(turn.text for turn in from_json((folder / "minutes.json").read_text(encoding="utf-8")).turns)
+        quality = f"{wer_in(text, opening)}; {_wer(heard, clips):.1%} on real clips"
+        rows.append(Row(f"{OPENING_S // 60} min, spoken", name, usage.seconds, None, None, usage.peak_mb, quality))
+    return rows
+
+
+def items(preset: str) -> list[Row]:
+    cases = inputs.cases()
     spoken = [inputs.spoken_case(case) for case in cases]
-    timed = timings(Path(sys.executable), "ours", f"summarize:{name}", inputs.opening(30), *spoken)
-    heard = timings(Path(sys.executable), "ours", f"transcribe:{name}", *clips)
+    timed = timings(Path(sys.executable), "ours", f"summarize:{preset}", *spoken)
     runs = [timed["runs"][str(path)] for path in spoken]
-    quality = f"{_f1(cases, [Path(run['output']) for run in runs])}; WER {_wer(heard, clips):.1%} on real clips"
-    return [Row(LABEL, name, sum(run["seconds"] for run in runs), None, None, timed["peak_mb"], quality)]
+    quality = _f1(cases, [Path(run["output"]) for run in runs])
+    return [Row(LABEL, preset, sum(run["seconds"] for run in runs), None, None, timed["peak_mb"], quality)]
 
 
 def bart() -> list[Row]:

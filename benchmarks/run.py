@@ -24,7 +24,8 @@ COMPARISONS: dict[str, Callable[[], list[Row]]] = {
     "diarization": comparisons.diarization,
     "recognition": partial(comparisons.recognition, 600),
     "avx2": partial(comparisons.recognition, 300, comparisons.AVX2_ALONE),
-    **{name: partial(presets.preset, name) for name in get_args(Preset)},
+    "presets": presets.presets,
+    **{f"items-{name}": partial(presets.items, name) for name in get_args(Preset)},
     "bart": presets.bart,
     "minute": partial(commands.commands, 60, is_each_cold=True),
     "hour": partial(commands.commands, 3600, is_each_cold=False),
@@ -40,10 +41,10 @@ def main(only: str) -> None:
     if unknown := names.keys() - COMPARISONS.keys():
         raise click.BadParameter(f"{', '.join(unknown)}: choose from {', '.join(COMPARISONS)}.", param_hint="--only")
     WORK.mkdir(exist_ok=True)
-    results = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
     machine = f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores"
     for name in names:
         rows = [asdict(row) for row in COMPARISONS[name]()]
+        results = json.loads(RESULTS.read_bytes()) if RESULTS.exists() else {}
         results[name] = {"measured": f"{datetime.datetime.now():%Y-%m-%d %H:%M}, {machine}", "rows": rows}
         RESULTS.write_text(json.dumps(results, indent=1), encoding="utf-8")
     click.echo(table(results))
