@@ -15,6 +15,7 @@ from benchmarks.comparisons import wer_in
 from benchmarks.environment import meetsum, peers_python, timings
 from benchmarks.minutes import item_f1
 from benchmarks.rows import Row
+from benchmarks.simulate import WORK
 from meetsum.evaluation import evaluate, read_stm, word_errors
 from meetsum.minutes import Action, Decision, Item, Minutes
 from meetsum.settings import Preset
