@@ -25,7 +25,7 @@ def command_lines(source: Path, out: Path) -> dict[str, list[str | Path]]:
         "transcribe": [source, "-o", out / "transcript"],
         "summarize": [source, "-o", out / "minutes"],
         "skim": [source, "-o", out / "skim.m4a", "--length", "20%"],
-        "redact": [source, "-o", out / "redacted.m4a"],
+        "redact": [source, "-o", out / "shared" / "copy.m4a"],
         "batch": [source.parent, "-o", out / "archive"],
         "render": [out / "minutes", "--format", "all"],
         "search": ["devnet", out / "minutes"],
@@ -41,7 +41,7 @@ def python_calls(source: Path, out: Path) -> dict[str, Callable[[], Any]]:
         "transcribe": lambda: meetsum.transcribe_into(source, out / "transcript"),
         "summarize": lambda: meetsum.summarize_into(source, out / "minutes"),
         "skim": lambda: meetsum.skim(source, out / "skim.m4a", "20%"),
-        "redact": lambda: meetsum.redact(source, out / "redacted.m4a"),
+        "redact": lambda: meetsum.redact(source, out / "shared" / "copy.m4a"),
         "search": lambda: meetsum.find("devnet", out / "minutes"),
         "ask": lambda: meetsum.ask(QUESTION, out / "minutes"),
     }
