@@ -3,7 +3,7 @@
 They take half the time of bfloat16, and under half that of float32 with AVX2 alone. Each output has its own scale for
 the weights, and each token its own for the inputs, so that one outlier costs no other token its precision. A few
 channels of a transformer are far larger than the rest, so both sides are first rotated by a Hadamard matrix, which
-spreads them and leaves the product as it is (Ashkboos et al. 2024). That cuts the worst layers' error from 10% to 2%.
+spreads them and leaves the product as it is (Ashkboos et al. 2024). Without it, the worst layers are 10% off.
 """
 
 import platform

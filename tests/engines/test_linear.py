@@ -19,7 +19,7 @@ def test_a_huge_channel_and_a_huge_token_cost_the_others_no_precision(arithmetic
     x[..., 7] *= 60
     weight[:, 7] /= 60
     x[0, 3] *= 1000
-    assert error_of(linear(weight, bias), weight, bias, x) < 0.1  # plain rounding gives 0.3
+    assert error_of(linear(weight, bias), weight, bias, x) < 0.1
 
 
 @pytest.mark.parametrize("width", [64, 100])
