@@ -12,6 +12,7 @@ import numpy as np
 from meetsum.errors import InputError, OutputError
 from meetsum.media.container import Report
 from meetsum.media.decode import audio_blocks, to_mono
+from meetsum.media.video import has_video, length_of_picture
 from meetsum.meeting import SAMPLE_RATE, Span
 from meetsum.progress import Advance, ignore
 
@@ -55,4 +56,6 @@ def load_audio(
             count += block.shape[1]
         if not count:
             raise InputError(f"{path}: it holds no sound that can be decoded. It may be damaged or cut short.")
-        yield Audio(file, count / rate, report.notes(count / rate), rate)
+        read_s = count / rate
+        may_outlast = report.is_shared and report.falls_short(read_s) and has_video(path)
+        yield Audio(file, read_s, report.notes(read_s, length_of_picture(path) if may_outlast else 0), rate)

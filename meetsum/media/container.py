@@ -30,12 +30,16 @@ class Report:
 
     declared_s: float | None = None
     slack_s: float = 0.0  # by which a whole file may fall short of that
+    is_shared: bool = False  # that length is of sound and picture together
     damaged: bool = False
     jump_s: float | None = None  # where the time stamps were first not believed
     hole_s: float | None = None  # where they first skip some sound
     missing_s: float = 0.0  # in all holes
 
-    def notes(self, read_s: float) -> tuple[str, ...]:
+    def falls_short(self, read_s: float) -> bool:
+        return read_s < (self.declared_s or 0) - self.slack_s
+
+    def notes(self, read_s: float, picture_s: float = 0.0) -> tuple[str, ...]:
         """Tell a listener what is lost, and which times are not a player's."""
         notes = []
         if self.hole_s is not None:
@@ -44,7 +48,9 @@ class Report:
         if self.jump_s is not None:
             place = clock(self.jump_s)
             notes.append(f"The recording's clock jumps at {place}, so later times may differ from a player's.")
-        elif self.declared_s and read_s < self.declared_s - self.slack_s:
+        elif self.falls_short(read_s) and picture_s and not self.falls_short(picture_s):
+            notes.append(f"The sound ends at {clock(read_s)}, though the picture goes on.")
+        elif self.declared_s and self.falls_short(read_s):
             share = f"{clock(read_s)} of {clock(ceil(self.declared_s))}"
             return (f"The recording is cut short: only {share} could be read.", *notes)
         return (*["Part of the recording is damaged or cut short, and could not be heard."] * self.damaged, *notes)

@@ -56,7 +56,8 @@ def audio_blocks(
         for sound in (stream.codec_context for stream in streams):
             _check_shape(path, sound.sample_rate or SAMPLE_RATE, sound.channels)
         report.declared_s = _declared_s(container, streams)
-        report.slack_s = inf if is_streamed(path) else _slack_s(container, streams)
+        report.is_shared = len(streams) < len(container.streams) and not all(stream.duration for stream in streams)
+        report.slack_s = inf if is_streamed(path) else _slack_s(container, streams, report.is_shared)
         report.damaged = is_torn(path)
         check_length(path, report.declared_s or 0)
         sources = [_in_blocks(_samples(path, stream.index, report, rate), size) for stream in streams]
@@ -101,11 +102,10 @@ def _own_length_s(stream: Any) -> float | None:
     return None
 
 
-def _slack_s(container: Any, streams: list[Any]) -> float:
+def _slack_s(container: Any, streams: list[Any], is_shared: bool) -> float:
     if container.format.name in UNTIMED and not streams[0].start_time:  # no header: the length is a guess
         return inf
-    is_the_sounds = len(streams) == len(container.streams) or all(stream.duration for stream in streams)
-    return 0.5 if is_the_sounds else max(2.0, DRIFT * (container.duration or 0) / av.time_base)
+    return max(2.0, DRIFT * (container.duration or 0) / av.time_base) if is_shared else 0.5
 
 
 def _check_shape(path: Path, rate: int, channels: int) -> None:

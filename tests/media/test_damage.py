@@ -151,7 +151,7 @@ def recorded(path, codec, clock=lambda time: time, is_piped=False, picture_s=0):
     with av.open(SimpleNamespace(write=content.write) if is_piped else content, "w", kind) as file:
         sound = file.add_stream(codec, 16_000, layout="mono", bit_rate=32_000)
         if picture_s:
-            picture = file.add_stream("mpeg4", 10, width=16, height=16)
+            picture = file.add_stream("flv" if kind == "flv" else "mpeg4", 10, width=16, height=16)
             for _ in range(10 * picture_s):
                 file.mux(picture.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))))
         for number in range(60):
@@ -186,6 +186,13 @@ def test_the_gaps_that_opus_leaves_in_silence_lose_nothing(tmp_path):
 
 def test_sound_that_ends_before_the_picture_is_not_cut_short(tmp_path):
     assert heard(recorded(tmp_path / "a.mkv", "aac", picture_s=12)) == (approx(6, abs=0.2), "")
+
+
+def test_one_length_for_sound_and_picture_tells_an_early_end_from_a_cut(tmp_path):
+    whole = (path := recorded(tmp_path / "a.flv", "aac", picture_s=9)).read_bytes()
+    assert heard(path) == (approx(6, abs=0.2), "The sound ends at 0:06, though the picture goes on.")
+    path.write_bytes(whole[: len(whole) // 2])
+    assert "is cut short" in heard(path)[1]
 
 
 def test_ogg_whose_last_page_is_whole_but_unmarked_is_not_damaged(tmp_path):
