@@ -1,4 +1,4 @@
-"""Carry the title, date and names that a user gave for a meeting over to minutes that are made without them."""
+"""Carry what a user gave for one meeting, such as its title, over to minutes that are made without it."""
 
 import logging
 from dataclasses import replace
@@ -21,7 +21,10 @@ _SPARE_NUMBERS = 1000  # above any speaker's
 
 
 def given_by(settings: Settings) -> Given | None:
-    given = Given(title=settings.title, date=settings.date, names=tuple(settings.names.values()))
+    names = tuple(settings.names.values())
+    given = Given(
+        title=settings.title, date=settings.date, names=names, speakers=settings.speakers, video=settings.video
+    )
     return None if settings.redact or given == Given() else given
 
 
@@ -33,7 +36,13 @@ def given_in(folder: Path) -> Given | None:
 
 
 def with_given(settings: Settings, given: Given) -> Settings:
-    return replace(settings, title=settings.title or given.title, date=settings.date or given.date)
+    return replace(
+        settings,
+        title=settings.title or given.title,
+        date=settings.date or given.date,
+        speakers=given.speakers or settings.speakers,
+        video=settings.video and given.video,
+    )
 
 
 def with_given_names(minutes: Minutes, given: Given, folder: Path) -> Minutes:

@@ -23,11 +23,13 @@ COMPUTED = ".meetsum-computed"  # minutes.json, before any edit
 
 
 class Given(BaseModel, frozen=True):
-    """What the user told of this one meeting, which a batch has no option for."""
+    """What the user told of this one meeting, which holds whatever a batch's options are."""
 
     title: str | None = None
     date: datetime.date | None = None
     names: tuple[str, ...] = ()  # the new ones: the old labels may be other people's in another run
+    speakers: int | None = None
+    video: bool = True
 
 
 class Recipe(BaseModel):

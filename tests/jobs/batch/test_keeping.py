@@ -5,6 +5,7 @@ import datetime
 import json
 import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -201,6 +202,19 @@ def test_the_title_date_and_names_given_to_summarize_outlast_a_batch(batch, call
     summarize_into(calls / "a.vtt", out / "a", formats=["md"])
     batch(again=True, summarize=writing.summarize).run()
     assert told() == ("A", None, ["Ana Ruiz", "Ben Okoro"] * 6)
+
+
+def titled_by_its_settings(source, settings, progress):
+    return replace(writing.summarize(source, settings, progress), title=f"{settings.speakers} {settings.video}")
+
+
+def test_the_number_of_speakers_and_a_refusal_of_the_picture_outlast_a_batch(batch, calls, out):
+    fill(calls, {"a.vtt": vtt(1, 12)})
+    for settings, expected in [(Settings(speakers=2, video=False), "2 False"), (Settings(), "None True")]:
+        summarize_into(calls / "a.vtt", out / "a", settings, formats=["md"])
+        for _ in range(2):
+            batch(again=True, summarize=titled_by_its_settings).run()
+            assert json.loads((out / "a" / "minutes.json").read_bytes())["title"] == expected
 
 
 def test_what_a_batch_left_out_itself_goes_by_its_options(batch, calls, out):
