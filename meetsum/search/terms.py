@@ -1,13 +1,12 @@
 """Text as search terms, in any script."""
 
 import unicodedata
-from functools import lru_cache
 from itertools import pairwise
 
 import regex
-import snowballstemmer
 
 from meetsum.characters import UNSPACED
+from meetsum.terms import root
 
 # These scripts do not set words, or their endings, apart. Each character is a term, and a query asks for pairs.
 _UNSPACED = UNSPACED + r"\p{Hangul}ー"
@@ -33,11 +32,8 @@ def words(text: str) -> list[str]:
     return list(_WORD.findall(unicodedata.normalize("NFC", plain)))
 
 
-@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    if not word.isascii() or len(word) > 40:
-        return word
-    return str(snowballstemmer.stemmer("english").stemWord(word))  # a stemmer has state, so threads cannot share one
+    return root(word) if word.isascii() and len(word) <= 40 else word
 
 
 def terms(text: str) -> str:

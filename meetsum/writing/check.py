@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from meetsum.english import frequency
+from meetsum.terms import root
 from meetsum.writing.assignment import assigned
 from meetsum.writing.facts import NUMERALS, facts, has_unsaid_sign, stated
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
 from meetsum.writing.requests import Entry, Excerpt, Request
-from meetsum.writing.wording import DATE_WORDS, FUNCTION_WORDS, as_sentence, content, root, stem, words
+from meetsum.writing.wording import DATE_WORDS, FUNCTION_WORDS, as_sentence, content, stem, words
 
 MAX_WORDS = 40
 MIN_CONTENT_WORDS = 2

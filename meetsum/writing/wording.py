@@ -1,12 +1,10 @@
 """Plain handling of words: tidying speech, and comparing what was written with what was said."""
 
 import re
-from functools import lru_cache
 
 import regex
-import snowballstemmer
 
-from meetsum.terms import SENTENCE_ENDS, terms
+from meetsum.terms import SENTENCE_ENDS, root, terms
 
 _FILLER = re.compile(
     r"(?<![\w'-])(?:[Uu]+[mh]+|[Ee]rm?|[Hh]mm+|[Mm]m+-hmm|(?<!\w )(?:[Mm]m+|[Yy]ou know,|I mean,))(?![\w'-])[,.]?\s*"
@@ -55,11 +53,6 @@ def words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text)
-
-
-@lru_cache(maxsize=100_000)
-def root(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 def stem(word: str) -> str:
