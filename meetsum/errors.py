@@ -4,6 +4,9 @@
 class MeetsumError(Exception):
     """Something that the user can put right."""
 
+    def __str__(self) -> str:
+        return " ".join(super().__str__().splitlines())  # it may quote any name or value
+
 
 class InputError(MeetsumError):
     """A file cannot be used."""
