@@ -24,7 +24,7 @@ LARGEST_FRAME = {"mp3": 2881, "aac": 8191}  # bytes. In a bare stream, what is n
 LIMITS = {"max_pixels": str(MAX_PIXELS)}  # or a decoder takes the memory that a header asks for
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Report:
     """What decoding finds out about the file as it goes."""
 

@@ -31,7 +31,8 @@ def joined(pieces: Sequence[Path]) -> Iterator[tuple[Path, tuple[str, ...]]]:
                     with open_recording(piece) as part:
                         own = [getattr(part.streams, kind)[0] for kind in kinds]
                         streams = streams or {stream.type: whole.add_stream_from_template(stream) for stream in own}
-                        report = Report((part.duration or 0) / av.time_base, 2 * BREATH_S, is_torn(piece))
+                        declared_s = (part.duration or 0) / av.time_base
+                        report = Report(declared_s=declared_s, slack_s=2 * BREATH_S, damaged=is_torn(piece))
                         length_s = _copy(part, packets_of(part, own, report), offset_s, whole, streams, report)
                     offset_s += length_s + BREATH_S
                     notes += [f"{piece.name}: {note}" for note in report.notes(length_s)]

@@ -33,6 +33,7 @@ MAX_SIDE = 1920  # larger pictures are shrunk to it
 SPARSE_RATE = 20  # frames a second; below it, none can be spared
 EARLY_END_S = 5.0
 AHEAD = 6  # pictures
+SEEK_BACK_S = (0, 5, 30, 300)  # in turn, for a stream without an index may land late
 
 
 def has_video(path: Path) -> bool:
@@ -146,13 +147,13 @@ def _shown_from(
     path: Path, time: float, report: Report, is_sparse: bool
 ) -> Generator[tuple[Any, Any, Span], None, None]:
     """Yield the frame on show at this time, and all after it."""
-    for is_seeking in (True, False) if time else (False,):  # a stream without an index may land late
+    for start_s in [*(time - back_s for back_s in SEEK_BACK_S if time > back_s), 0]:
         with open_recording(path) as container, suppress(av.FFmpegError):
-            stream, has_landed = _stream(container), not is_seeking
+            stream, has_landed = _stream(container), not start_s
             if stream.codec_context is None:
                 return
-            if is_seeking:
-                container.seek(round(time * av.time_base) + (container.start_time or 0))
+            if start_s:
+                container.seek(round(start_s * av.time_base) + (container.start_time or 0))
             for frame, until_s in _shown(container, stream, report, is_sparse):
                 has_landed = has_landed or _time(frame, container) <= time
                 if not has_landed:

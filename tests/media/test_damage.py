@@ -131,6 +131,13 @@ def test_pieces_are_joined_with_a_note_only_on_one_that_is_cut(tmp_path, encode,
         assert note.startswith("b.m4a: The recording is cut short")
 
 
+def test_a_piece_that_only_its_framing_shows_to_be_torn_is_told_of(tmp_path):
+    pieces = [recorded(tmp_path / f"{name}.ogg", "libopus") for name in "ab"]
+    pieces[1].write_bytes(pieces[1].read_bytes()[:-100])
+    with media.joined(pieces) as (_, (note,)):
+        assert note.startswith("b.ogg: Part of the recording is damaged")
+
+
 @pytest.mark.parametrize(("name", "codec"), [("a.mp3", "libmp3lame"), ("a.aac", "aac")])
 def test_a_bare_stream_is_judged_by_its_frames_and_not_by_a_guess_at_its_length(tmp_path, encode, tone, name, codec):
     sound = np.concatenate([np.zeros_like(tone), tone, tone], axis=1)  # the guess goes by the first frames' size

@@ -37,6 +37,12 @@ def test_a_variable_frame_rate_holds_each_picture_until_the_next(tmp_path):
     assert [round(video.picture_at(time).mean() / 50) for time in (2, 4)] == [1, 2]
 
 
+def test_a_stream_without_an_index_gives_the_picture_of_any_time(tmp_path):
+    path = film(tmp_path / "a.ts", [(step / 2, grey(50 * (step % 5))) for step in range(80)])
+    video = Video(path, 0.5)
+    assert [round(video.picture_at(step / 2 + 0.2).mean() / 50) for step in (0, 3, 14, 67, 78)] == [0, 3, 4, 2, 3]
+
+
 def test_nothing_is_seen_in_or_just_beside_an_omitted_span(tmp_path):
     path = film(tmp_path / "a.mp4", [(time / 2, grey(50)) for time in range(20)])
     assert list(levels(Video(path, 1.0, [Span(2.5, 5.5)]))) == [0, 1, 7, 8, 9]
