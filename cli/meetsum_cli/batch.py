@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from meetsum_cli.config import config_option
+from meetsum_cli.config import config_option, with_configured
 from meetsum_cli.display import log_lines, say
 from meetsum_cli.formats import FORMAT_OPTIONS
 from meetsum_cli.options import (
@@ -94,7 +94,7 @@ def batch(
     from meetsum.jobs.batch import Batch, place_of
     from meetsum.jobs.batch.indexing import INDEX
 
-    options = formats, templates, workers, scheduler, stall
+    options, exclude = (formats, templates, workers, scheduler, stall), with_configured("exclude", exclude)
     work = Batch(place_of(folder), place_of(out), settings_of(given), *options, exclude=exclude, again=again)
     with log_lines():
         if dry_run:

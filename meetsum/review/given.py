@@ -17,13 +17,14 @@ from meetsum.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_FACTS = ("title", "date", "language", "speakers")  # the new settings' own win
+_CONSENTS = ("video", "people")  # one refusal is enough
 _SPARE_NUMBERS = 1000  # above any speaker's
 
 
 def given_by(settings: Settings) -> Given | None:
-    names = tuple(settings.names.values())
     given = Given(
-        title=settings.title, date=settings.date, names=names, speakers=settings.speakers, video=settings.video
+        names=tuple(settings.names.values()), **{name: getattr(settings, name) for name in _FACTS + _CONSENTS}
     )
     return None if settings.redact or given == Given() else given
 
@@ -36,13 +37,8 @@ def given_in(folder: Path) -> Given | None:
 
 
 def with_given(settings: Settings, given: Given) -> Settings:
-    return replace(
-        settings,
-        title=settings.title or given.title,
-        date=settings.date or given.date,
-        speakers=given.speakers or settings.speakers,
-        video=settings.video and given.video,
-    )
+    facts = {name: getattr(settings, name) or getattr(given, name) for name in _FACTS}
+    return replace(settings, **facts, **{name: getattr(settings, name) and getattr(given, name) for name in _CONSENTS})
 
 
 def with_given_names(minutes: Minutes, given: Given, folder: Path) -> Minutes:

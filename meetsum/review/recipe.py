@@ -23,13 +23,15 @@ COMPUTED = ".meetsum-computed"  # minutes.json, before any edit
 
 
 class Given(BaseModel, frozen=True):
-    """What the user told of this one meeting, which holds whatever a batch's options are."""
+    """What the user told of this one meeting, which a batch keeps."""
 
     title: str | None = None
     date: datetime.date | None = None
     names: tuple[str, ...] = ()  # the new ones: the old labels may be other people's in another run
+    language: str | None = None
     speakers: int | None = None
     video: bool = True
+    people: bool = True
 
 
 class Recipe(BaseModel):

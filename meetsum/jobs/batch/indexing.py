@@ -75,7 +75,10 @@ def update_index(out: Place, queue: Queue, redaction: str | None, unreadable: Se
 
 def _renewed(out: Place, job: Job, stamp: str) -> Job:
     try:
-        return replace(job, payload=job.payload | entry_in(out, job.payload["folder"]))
+        minutes, written = minutes_in(out, job.payload["folder"])
+        if job.payload["redaction"] and not minutes.redacted:
+            raise InputError("It is no longer redacted: move it out before you share the folder.")
+        return replace(job, payload=job.payload | entry_of(minutes, written))
     except InputError as error:
         log.warning("Note: the index keeps what %s said before. %s", _minutes_of(job), error)
         return replace(job, payload=job.payload | {"written": stamp})

@@ -14,7 +14,7 @@ from meetsum.jobs.batch.prints import Print, sketch_of_words
 from meetsum.jobs.batch.state import KIND, UNKNOWN, new_payload
 from meetsum.jobs.batch.strings import opaque
 from meetsum.jobs.queue import Job
-from meetsum.render.folder import MINUTES_FILES, PENDING, differs, read_digests
+from meetsum.render.folder import MINUTES_FILES, PENDING, differs, entries_ever, read_digests
 
 WITHHELD = ".meetsum-withheld"
 MINUTES = "minutes.json"
@@ -63,6 +63,10 @@ def withhold(out: Place, jobs: Iterable[Job], redaction: str) -> list[str]:
         if job.key in aside and job.key not in other:
             bring_back(out, job.payload["folder"])
     return sorted(f"{WITHHELD}/{folder}" for key, folder in other.items() if key in aside)
+
+
+def is_redacted(folder: Path) -> bool:
+    return (folder / MINUTES).exists() and any(one.is_redacted for one in entries_ever(folder).get(MINUTES, [])[-1:])
 
 
 def bring_back(out: Place, folder: str) -> None:

@@ -13,7 +13,7 @@ from meetsum.errors import MeetsumError, NotNow, OutputError
 from meetsum.jobs.apart import Apart, Died
 from meetsum.jobs.batch import omissions
 from meetsum.jobs.batch.indexing import entry_in
-from meetsum.jobs.batch.keeping import bring_back
+from meetsum.jobs.batch.keeping import bring_back, is_redacted
 from meetsum.jobs.batch.places import STATE, Place
 from meetsum.jobs.batch.records import Found, Task
 from meetsum.jobs.batch.state import Aim, finished, half_written
@@ -85,6 +85,10 @@ class Writing:
         unstamp = partial(queue.update, replace(job, payload=half_written(job.payload, self.aim)))
         minuter = Minuter(partial(_minutes, self.summarize, self.source, found), self.formats, self.templates, worker)
         with self.out.editing(task.folder) as folder:
+            if not settings.redact and is_redacted(folder):
+                raise MeetsumError(
+                    f"'summarize' has redacted its minutes in {task.folder}. Move them out, or --exclude it."
+                )
             spans = omissions.inherited(folder, job.payload)
             settings = omissions.with_omitted(settings, spans)
             minuter.write(played, folder, settings, lambda: not self.stopping.is_set(), ignore, unstamp)

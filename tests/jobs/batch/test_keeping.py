@@ -205,12 +205,16 @@ def test_the_title_date_and_names_given_to_summarize_outlast_a_batch(batch, call
 
 
 def titled_by_its_settings(source, settings, progress):
-    return replace(writing.summarize(source, settings, progress), title=f"{settings.speakers} {settings.video}")
+    return replace(
+        writing.summarize(source, settings, progress),
+        title=str([settings.language, settings.speakers, settings.video, settings.people]),
+    )
 
 
-def test_the_number_of_speakers_and_a_refusal_of_the_picture_outlast_a_batch(batch, calls, out):
+def test_the_language_speakers_and_refusals_given_to_summarize_outlast_a_batch(batch, calls, out):
     fill(calls, {"a.vtt": vtt(1, 12)})
-    for settings, expected in [(Settings(speakers=2, video=False), "2 False"), (Settings(), "None True")]:
+    own = Settings(language="de", speakers=2, video=False, people=False)
+    for settings, expected in [(own, "['de', 2, False, False]"), (Settings(), "[None, None, True, True]")]:
         summarize_into(calls / "a.vtt", out / "a", settings, formats=["md"])
         for _ in range(2):
             batch(again=True, summarize=titled_by_its_settings).run()
@@ -231,6 +235,23 @@ def test_minutes_that_summarize_redacted_are_not_made_again_by_other_rules(batch
     with pytest.raises(SettingsError, match="may hide more"):
         batch(settings=Settings(redact=Redaction())).run()
     assert results(out) == before
+
+
+def test_minutes_that_summarize_redacted_after_a_batch_stay_redacted(batch, calls, out):
+    fill(calls, {"a.vtt": 1})
+    batch().run()
+    save(archive.summarize(calls / "a.vtt", Settings(redact=Redaction()), ignore), out / "a", formats=["md"])
+    ((_, reason),) = batch(again=True).run().failed
+    assert "has redacted" in reason and json.loads((out / "a" / "minutes.json").read_bytes())["redacted"]
+
+
+def test_plain_minutes_in_a_redacted_batch_do_not_reach_its_index(batch, calls, out, caplog):
+    fill(calls, {"a.vtt": 1})
+    hiding = Settings(redact=Redaction())
+    (folder,) = batch(settings=hiding).run().written
+    save(archive.summarize(calls / "a.vtt", Settings(title="Zed's appraisal"), ignore), out / folder, formats=["md"])
+    batch(settings=hiding).run()
+    assert "appraisal" not in (out / "index.html").read_text(encoding="utf-8") and "no longer redacted" in caplog.text
 
 
 def test_a_run_with_a_bad_setting_costs_no_finished_meeting(batch, calls, out, monkeypatch):

@@ -199,6 +199,14 @@ def test_slips_are_refused_before_any_work(batch, calls, out):
             batch(source).run()
 
 
+def test_a_typed_exclusion_adds_to_those_of_the_settings_file(calls, out, tmp_path):
+    fill(calls, {"hr/a.vtt": 1, "drafts/b.vtt": 2, "team/c.vtt": 3})
+    (tmp_path / "meetsum.toml").write_text('exclude = ["hr"]', encoding="utf-8")
+    command = [*MEETSUM, "batch", calls, "-o", out, "--exclude", "drafts", "--dry-run"]
+    lines = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=True).stdout.splitlines()
+    assert [line.split()[1] for line in lines if line.startswith("new")] == ["team/c.vtt"]
+
+
 def test_the_command_writes_real_minutes_and_says_what_failed(calls, out):
     fill(calls, {"team/weekly.vtt": vtt(1, 12), "cut.mp4": b"\0\1\2\3" * 99, "slides.pdf": b"%PDF-1.4\n\0\1"})
     fill(calls, {"old/x/demo.mp4": b"\0\1"})
