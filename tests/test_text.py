@@ -30,6 +30,16 @@ def test_any_utf8_is_read_as_it_is(tmp_path_factory, text):
     assert read_text(path) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Анна: Переносим встречу.", "cp1251"), ("Νικος: Καλημερα σας.", "cp1253"), ("张伟: 我们下周再讨论预算。", "gbk")],
+)
+def test_another_scripts_own_encoding_is_refused_and_not_garbled(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(f"{text}\n".encode(encoding) * 10)
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        read_text(tmp_path / "a.txt")
+
+
 def test_missing_binary_and_huge_files_are_refused_by_name(tmp_path):
     (tmp_path / "binary").write_bytes(bytes(range(256)) * 9)
     with (tmp_path / "huge").open("wb") as file:
