@@ -37,7 +37,7 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     if any(f"Person{number}" not in labels for number in LABEL.findall(entry.text)):
         return None
     spoken = _spoken(excerpt)
-    if len(text.split()) > MAX_WORDS or _stutters(text) or has_unsaid_sign(text, spoken):
+    if len(text.split()) > MAX_WORDS or _stutters(text) or _says_it_twice(text) or has_unsaid_sign(text, spoken):
         return None
     if not facts(text) <= stated(spoken) or not _keeps_to_their_words(entry.text, request):
         return None
@@ -95,6 +95,14 @@ def _stutters(text: str) -> bool:
     runs: list[tuple[str, ...]] = list(zip(said, said[1:], said[2:], said[3:], strict=False))
     runs += [pair for pair in pairwise(said) if pair[1] in DATE_WORDS]
     return len(set(runs)) < len(runs) or any(a == b and a not in NUMERALS and a.isalpha() for a, b in pairwise(said))
+
+
+def _says_it_twice(text: str) -> bool:
+    """Given two turns that agree, a writer may join them, though one clause adds nothing."""
+    clauses = [content(clause) for clause in text.split(", and ")]
+    return any(
+        len(one & other) >= MIN_CONTENT_WORDS and one & other in (one, other) for one, other in pairwise(clauses)
+    )
 
 
 def _fits_as_title(title: str, excerpt: Excerpt) -> bool:

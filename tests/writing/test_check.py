@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from meetsum.writing.check import grounded
@@ -40,6 +42,12 @@ def test_a_line_cites_its_turn_first_then_those_that_its_words_come_from():
 )
 def test_a_line_with_anything_unsaid_or_with_nothing_in_it_fails(text):
     assert grounded(Entry(text), REQUEST, 1) is None
+
+
+def test_two_clauses_must_each_add_something():
+    point = replace(REQUEST, task="point")
+    assert not grounded(Entry("The posters need reprinting, and 40 Hartley posters need a reprint."), point, 1)
+    assert grounded(Entry("The posters need reprinting, and the reprint is ordered from the shop."), point, 1)
 
 
 def test_a_line_cannot_open_with_an_unsaid_name():
