@@ -6,6 +6,7 @@ meetsum.save(minutes, "out", source="standup.mp4")
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -69,9 +70,12 @@ def save(
     from meetsum.render import save_transcript
     from meetsum.render.folder import recording_in
     from meetsum.review import publish
+    from meetsum.review.omissions import omission_notes
 
     inputs = [] if source is None else [recording_in(Path(source), result.recording)]
     is_replacing = any(Path(folder, name).exists() for name in ("minutes.json", "transcript.json"))
+    for note in omission_notes(result, Path(folder)):
+        logging.getLogger(__name__).warning("Note: %s", note)
     try:
         if isinstance(result, Minutes):
             return publish(result, Path(folder), next(iter(inputs), None), formats, templates, given)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, Protocol, Self
 
 if TYPE_CHECKING:
     import numpy as np
@@ -140,6 +140,14 @@ class Meeting:
     @property
     def in_english(self) -> bool:
         return self.language in (None, "en")
+
+    def as_worded(self) -> Self:
+        """Drop the timed words of each turn whose text was changed by hand, for they hold what was taken out."""
+
+        def agrees(turn: Turn) -> bool:
+            return "".join(text_of(turn.words).split()) == "".join(turn.text.split())
+
+        return replace(self, turns=tuple(turn if agrees(turn) else replace(turn, words=()) for turn in self.turns))
 
 
 def participants_of(turns: Iterable[Turn], inferred: Iterable[str] = ()) -> tuple[Participant, ...]:

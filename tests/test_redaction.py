@@ -304,6 +304,11 @@ def test_a_file_s_name_is_no_title_but_a_given_one_is(notes):
     assert titles == ["Meeting", "Budget"]
 
 
+def test_a_file_s_name_does_not_come_back_through_its_json(notes, tmp_path):
+    stored = meetsum.transcribe_into(notes, tmp_path / "first").paths[0]
+    assert meetsum.transcribe(stored, Settings(redact=Redaction())).title == "Meeting"
+
+
 @pytest.mark.parametrize("command", ["transcribe", "summarize"])
 def test_the_key_is_written_only_with_the_files_and_never_among_them(notes, tmp_path, monkeypatch, command):
     def fail(*_, **__):

@@ -53,7 +53,7 @@ def _opened(given: Path | exports.Bundle) -> Iterator[Source]:
         elif (part := hooks().read_source(path=path)) is not None:
             parts = {path: part}
         elif _is_text(path):
-            yield Source(path, transcripts.read_transcript(path), exports.Export())
+            yield Source(path, transcripts.read_transcript(path).as_worded(), exports.Export())
             return
         else:
             parts = {path: Part(recording=path)}
@@ -122,7 +122,7 @@ def plain_part(file: Path) -> Part | None:
             return Part(alone="A zip inside a folder is not opened. Give the zip itself.")
         return Part(recording=file) if _length_of(file) else None
     try:
-        meeting = transcripts.read_transcript(file)
+        meeting = transcripts.read_transcript(file).as_worded()
     except InputError:
         if is_captions:
             raise

@@ -12,7 +12,7 @@ from meetsum.review.recipe import COMPUTED
 
 def read_as_meant(path: Path) -> Minutes:
     """A reworded turn loses its `original`, or the page would show the old words as "before correction"."""
-    minutes = read_minutes(path)
+    minutes = read_minutes(path) if path.name == COMPUTED else read_minutes(path).as_worded()
     if path.name != COMPUTED and any(turn.original for turn in minutes.turns):
         with suppress(InputError):  # without the computed minutes, no change can be seen
             known = {(turn.text, turn.original) for turn in read_minutes(path.with_name(COMPUTED)).turns}

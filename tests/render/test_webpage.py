@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from meetsum.meeting import ChatMessage, Turn, participants_of
+from meetsum.meeting import ChatMessage, Span, Turn, participants_of
 from meetsum.minutes import Action, Decision, Frame, Item, Minutes, Topic
 from meetsum.render.ranking import ranks_of
 from meetsum.render.timeline import timeline_of
@@ -158,6 +158,15 @@ def test_clicking_a_line_shows_its_evidence_and_plays_that_moment(scored, record
     page.get_by_role("button", name="0:01 Ana").click()
     expect(page.locator("#t1")).to_be_in_viewport(ratio=0.9)
     assert page.locator(".player").evaluate("player => player.currentTime") < 60
+
+
+def test_playing_runs_past_what_is_left_out(scored, recording, show, page):
+    show(replace(scored, left_out=(Span(66, 150),)), recording)
+    page.get_by_text("The release waits for a fix.").click()
+    stretches = """(player) => new Promise((done) => player.addEventListener("timeupdate", () => {
+      if (player.played.length > 1) done([player.played.end(0), player.played.start(1)]);
+    }))"""
+    assert page.locator(".player").evaluate(stretches) == pytest.approx([66, 150], abs=1)
 
 
 def test_the_keyboard_reaches_the_evidence_and_returns(scored, show, page):

@@ -131,6 +131,14 @@ player?.addEventListener("timeupdate", () => {
   if (isInView(before.getBoundingClientRect()) && next.bottom > view.bottom) reveal(now);
 });
 
+// Playing runs past what the minutes leave out.
+const leftOut = (player?.dataset.leftOut?.trim().split(" ") ?? []).map((span) => span.split(":").map(Number));
+player?.addEventListener("timeupdate", () => {
+  const early = 0.3; // seconds; the event comes about four times in one
+  const span = leftOut.find(([start, end]) => start - early <= player.currentTime && player.currentTime < end - early);
+  if (span && !player.paused) player.currentTime = span[1];
+});
+
 function hidePlayer() {
   player.hidden = true;
   one(".unplayable").hidden = false;
