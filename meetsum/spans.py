@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import frexp
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from meetsum.meeting import Span, merge_spans
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Kind = TypeVar("Kind", bound=Span)
 
@@ -96,3 +99,11 @@ def pieces(span: Span, most_s: float) -> list[Span]:
     count = int(span.duration // most_s) + 1
     edges = [span.start + span.duration * number / count for number in range(count)] + [span.end]
     return list(map(Span, edges, edges[1:]))
+
+
+def spans_where(marks: "np.ndarray", step_s: float, start_s: float = 0.0) -> list[Span]:
+    """Return the runs of true marks, of which there is one for each step."""
+    import numpy as np
+
+    edges = np.flatnonzero(np.diff(marks, prepend=False, append=False)).reshape(-1, 2) * step_s + start_s
+    return [Span(start, end) for start, end in edges.tolist()]

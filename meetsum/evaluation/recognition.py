@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import regex
 
+from meetsum.characters import UNSPACED
 from meetsum.evaluation.scores import Scores, library, share
 from meetsum.meeting import Turn
 
 _FILLERS = regex.compile(r"\b(?:uh-?huh|m+-?h+m+|h+m+|mm+|u+h+|u+m+|erm?|ah|eh)\b", regex.IGNORECASE)
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORDS = regex.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+_WORDS = regex.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 
 
 def spoken_words(text: str, language: str | None = None) -> list[str]:

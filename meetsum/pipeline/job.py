@@ -47,8 +47,8 @@ class Job:
     def cached(self, key: object, kind: Any, compute: Callable[[], Result]) -> Result:
         """A job computes nothing twice, even without the cache."""
         if (name := repr(key)) not in self._results:
+            compute = partial(_then_released, compute)
             self._results[name] = self._remembered(key, kind, compute) if self.settings.cache else compute()
-            release_memory()
         result: Result = self._results[name]
         return result
 
@@ -94,3 +94,9 @@ def check_file(path: Path) -> None:
         raise InputError(f"{path}: {error.strerror}. Check the path and its permissions.") from error
     if empty:
         raise InputError(f"{path}: this file is empty. Save or download it again.")
+
+
+def _then_released(compute: Callable[[], Result]) -> Result:
+    result = compute()
+    release_memory()
+    return result

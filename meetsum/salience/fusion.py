@@ -87,8 +87,10 @@ def _gate(columns: np.ndarray, fitted: Fitted) -> float:
     agreements, counts = [fitted.open_above], [float(PRIOR_TURNS)]
     for first, second in combinations(columns.T, 2):
         both = np.isfinite(first + second)
+        if both.sum() < MIN_SHARED_TURNS:
+            continue
         pair = [ranks(first[both]), ranks(second[both])]
-        if both.sum() >= MIN_SHARED_TURNS and min(map(np.ptp, pair)) > 0:
+        if min(map(np.ptp, pair)) > 0:
             agreements.append(np.corrcoef(pair)[0, 1])
             counts.append(both.sum())
     return float(np.interp(np.average(agreements, weights=counts), (fitted.shut_below, fitted.open_above), (0, 1)))

@@ -8,12 +8,13 @@ from meetsum.engines.voices import load_voice_encoder
 from meetsum.meeting import Samples, Speech
 from meetsum.progress import Advance, ignore
 from meetsum.settings import Settings
-from meetsum.speech.clustering import cluster
 from meetsum.speech.segmentation import find_voices
 from meetsum.speech.timeline import label_speakers, lay_out
 
 
 def diarize(audio: Samples, settings: Settings, advance: Advance = ignore) -> list[Speech]:
+    from meetsum.speech.clustering import cluster  # a cached run need not wait for SciPy
+
     if settings.diarizer == "pyannote":
         advance(0, 0)
         return label_speakers(pyannote_spans(audio, settings.speakers, settings.models, advance))

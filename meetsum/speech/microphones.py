@@ -9,6 +9,7 @@ from meetsum.engines.segmentation import FIRST_FRAME_SAMPLE, FRAME_SAMPLES, WIND
 from meetsum.meeting import SAMPLE_RATE, Samples, Span, Speech, Turn, Word, merge_spans
 from meetsum.progress import Advance, ignore
 from meetsum.settings import Settings
+from meetsum.spans import spans_where
 from meetsum.speech.packing import pack
 from meetsum.speech.recognition import Recognition, recognise
 from meetsum.speech.timeline import MAX_PAUSE_S
@@ -105,6 +106,5 @@ def _is_bleed(levels: np.ndarray, index: int, span: Span) -> bool:
 
 
 def _spans(marks: np.ndarray, step_s: float) -> list[Span]:
-    edges = np.flatnonzero(np.diff(marks, prepend=False, append=False)).reshape(-1, 2) * step_s
-    spans = merge_spans((Span(start, end) for start, end in edges.tolist()), MAX_PAUSE_S)
+    spans = merge_spans(spans_where(marks, step_s), MAX_PAUSE_S)
     return [span for span in spans if span.duration >= MIN_SPEECH_S]

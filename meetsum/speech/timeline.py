@@ -6,6 +6,7 @@ import numpy as np
 
 from meetsum.engines.segmentation import FIRST_FRAME_SAMPLE, WINDOW_FRAMES
 from meetsum.meeting import SAMPLE_RATE, Span, Speech, merge_spans
+from meetsum.spans import spans_where
 from meetsum.speech.segmentation import FRAME_S, Voice, window_starts
 
 MAX_PAUSE_S = 0.5  # a shorter pause belongs to the speech around it
@@ -45,7 +46,8 @@ def label_speakers(spans: Sequence[tuple[Span, object]]) -> list[Speech]:
 
 
 def _spans(speaking: np.ndarray, duration: float) -> list[Span]:
-    edges = np.flatnonzero(np.diff(speaking, prepend=False, append=False))
-    times = np.minimum(edges * FRAME_S + FIRST_FRAME_SAMPLE / SAMPLE_RATE, duration).round(3).reshape(-1, 2).tolist()
-    spans = merge_spans((Span(start, end) for start, end in times), MAX_PAUSE_S)
+    runs = spans_where(speaking, FRAME_S, FIRST_FRAME_SAMPLE / SAMPLE_RATE)
+    spans = merge_spans(
+        (Span(*(round(min(time, duration), 3) for time in (run.start, run.end))) for run in runs), MAX_PAUSE_S
+    )
     return [span for span in spans if span.duration >= MIN_SPEECH_S]

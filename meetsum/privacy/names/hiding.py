@@ -58,7 +58,7 @@ class Names:
         self._shapes = {shape(part) for part in hidden if len(part) > 2}
         self._likeness = Likeness(self._shapes)
         self._private: dict[str, bool] = {}
-        self._line_edits = lru_cache(2**12)(self._find_in_line)
+        self._line_edits = lru_cache(2**16)(self._find_in_line)
         self._wrapped = lru_cache(2**8)(self._wrapped_lines)
 
     def text(self, text: str) -> str:

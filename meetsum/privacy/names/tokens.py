@@ -7,9 +7,11 @@ from urllib.parse import unquote
 
 import regex
 
+from meetsum import characters
+
 HIDDEN, SKIPPED = "\0", "\1"  # written over what was hidden before, and over what is judged apart
 # Korean has spaces, but joins its particles to the name.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Hangul}"
+UNSPACED = characters.UNSPACED + r"ー\p{Hangul}"
 _TOKEN = regex.compile(
     rf"[{UNSPACED}]\p{{M}}*|\d+|(?:\p{{Lu}}\p{{M}}*)+(?!\p{{Ll}}|\p{{M}})"
     rf"|\p{{Lu}}?[[\p{{L}}\p{{M}}\u00ad\u200b-\u200d]--[\p{{Lu}}{UNSPACED}]]+",

@@ -13,7 +13,7 @@ from meetsum.meeting import SAMPLE_RATE, Meeting, Samples, Span, Word
 from meetsum.privacy.voices.sparing import Hides, speech_by_speaker
 from meetsum.privacy.voices.words import text_of
 from meetsum.progress import Advance, ignore
-from meetsum.spans import Timeline, padded, pieces
+from meetsum.spans import Timeline, padded, pieces, spans_where
 
 FRAME_S, SILENCE_RMS = 0.02, 10 ** (-70 / 20)
 COPY_S = 0.4
@@ -51,8 +51,7 @@ def sounding(output: Played) -> Timeline:
     for piece in (piece for span in output.timeline for piece in pieces(span, 60)):
         samples = output.read(piece)
         loud = samples[: len(samples) // size * size].reshape(-1, size).std(axis=1) > SILENCE_RMS
-        edges = np.flatnonzero(np.diff(loud, prepend=False, append=False)).reshape(-1, 2) * FRAME_S + piece.start
-        found += [Span(start, end) for start, end in edges.tolist()]
+        found += spans_where(loud, FRAME_S, piece.start)
     return Timeline(found, 0.3) & output.timeline
 
 
@@ -105,15 +104,11 @@ def _agreement(output: Samples, source: Samples, piece: Span) -> float:
     size, reach = SAMPLE_RATE // 2, round(MAX_DELAY_S * SAMPLE_RATE)
     low, high = (hertz * size // SAMPLE_RATE for hertz in COPY_BAND_HZ)
     both = np.stack([sound.read(piece) for sound in (output, source)])
-    made, real = fft.rfft(both * _taper(both.shape[1]), size)[:, low + 1 : high]
+    made, real = fft.rfft(both * np.hanning(both.shape[1]).astype(np.float32), size)[:, low + 1 : high]
     phases = np.zeros(size // 2 + 1, np.complex64)
     phases[low + 1 : high] = (cross := made * real.conj()) / (np.abs(cross) + 1e-12)
     agreement = np.abs(fft.irfft(phases, size))
     return float(max(agreement[:reach].max(), agreement[-reach:].max())) * size / (2 * len(cross))
-
-
-def _taper(count: int) -> np.ndarray:
-    return np.sin(np.linspace(0, np.pi, count, dtype=np.float32)) ** 2  # Hann's
 
 
 def _matches(
