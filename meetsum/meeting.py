@@ -142,12 +142,16 @@ class Meeting:
         return self.language in (None, "en")
 
     def as_worded(self) -> Self:
-        """Drop the timed words of each turn whose text was changed by hand, for they hold what was taken out."""
+        """Where a turn's text was changed by hand, let nothing else of the turn hold what was taken out."""
+        return replace(self, turns=tuple(map(_as_worded, self.turns)))
 
-        def agrees(turn: Turn) -> bool:
-            return "".join(text_of(turn.words).split()) == "".join(turn.text.split())
 
-        return replace(self, turns=tuple(turn if agrees(turn) else replace(turn, words=()) for turn in self.turns))
+def _as_worded(turn: Turn) -> Turn:
+    said = turn.text.split()
+    if not turn.words or "".join(text_of(turn.words).split()) == "".join(said):
+        return turn
+    pairs = zip(turn.words, said, strict=True) if len(said) == len(turn.words) else ()
+    return replace(turn, words=tuple(replace(word, text=f" {text}") for word, text in pairs), original=None)
 
 
 def participants_of(turns: Iterable[Turn], inferred: Iterable[str] = ()) -> tuple[Participant, ...]:

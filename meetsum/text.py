@@ -14,7 +14,8 @@ MAX_TIME_S = 1000 * 3600
 
 # The first that fits wins: left to rank encodings by itself, the detector misreads short files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_NO_WORD = re.compile("[\x81\x8d\x8f\x90\x9d]|[\xc0-\xff]{5}")  # in Windows-1252, which no language fills with accents
+_NO_LETTER = re.compile("[\x81\x8d\x8f\x90\x9d]")  # in Windows-1252
+_ACCENTS_ALONE = re.compile("[\xc0-\xff]{4}")  # as it shows the words of another script
 # tomllib takes quadratic time over a long dotted key, and Python cannot print a huge number.
 _ABSURD_TOML = re.compile(r"""(?m)(?:^|[{,])[ \t\[]*+(?:[\w"' \t-]++\.){100}|\b0[xob]\w{1000}""")
 _UNSEEN = re.compile(
@@ -51,7 +52,7 @@ def read_text(path: Path) -> str:
     from ftfy import fix_encoding
 
     text = fix_encoding(str(best))  # UTF-8 with a bad byte comes here too
-    if len(_NO_WORD.findall(text)) > MAX_BAD_BYTES:
+    if len(_NO_LETTER.findall(text)) > MAX_BAD_BYTES or len(_ACCENTS_ALONE.findall(text)) > len(text) / 100:
         raise InputError(f"{path}: This is not readable text. Save it as UTF-8, then try again.")
     return text.removeprefix("\ufeff")
 

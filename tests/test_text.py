@@ -35,7 +35,7 @@ def test_any_utf8_is_read_as_it_is(tmp_path_factory, text):
     [("Анна: Переносим встречу.", "cp1251"), ("Νικος: Καλημερα σας.", "cp1253"), ("张伟: 我们下周再讨论预算。", "gbk")],
 )
 def test_another_scripts_own_encoding_is_refused_and_not_garbled(tmp_path, text, encoding):
-    (tmp_path / "a.txt").write_bytes(f"{text}\n".encode(encoding) * 10)
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     with pytest.raises(InputError, match="Save it as UTF-8"):
         read_text(tmp_path / "a.txt")
 

@@ -18,7 +18,6 @@ from meetsum.text import clock
 if TYPE_CHECKING:
     from meetsum.privacy.names import Names
 
-_OUR_JSON = ("transcript.json", "minutes.json")
 UNTITLED = "Meeting"
 
 
@@ -105,8 +104,8 @@ class Hiding:
 
 def _is_titled_by_a_file(source: Source) -> bool:
     """A file is often called after a person, and in lower case, in which a name is easily missed."""
-    if source.path.suffix.lower() == ".json" or any(file.name in _OUR_JSON for file in source.files):
-        return True  # it was made from another file, whose name is not known
+    if any(file.suffix.lower() == ".json" for file in (source.path, *source.files)):
+        return True  # our own was made from another file, whose name is not known
     return source.meeting.title in map(transcripts.title_from_name, [source.path, source.path.resolve(), *source.files])
 
 

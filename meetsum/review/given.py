@@ -17,15 +17,12 @@ from meetsum.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_FACTS = ("title", "date", "language", "speakers")  # the new settings' own win
-_CONSENTS = ("video", "people")  # one refusal is enough
+_KEPT = ("title", "date", "language", "speakers", "video", "people")
 _SPARE_NUMBERS = 1000  # above any speaker's
 
 
 def given_by(settings: Settings) -> Given | None:
-    given = Given(
-        names=tuple(settings.names.values()), **{name: getattr(settings, name) for name in _FACTS + _CONSENTS}
-    )
+    given = Given(names=tuple(settings.names.values()), **{name: getattr(settings, name) for name in _KEPT})
     return None if settings.redact or given == Given() else given
 
 
@@ -37,8 +34,15 @@ def given_in(folder: Path) -> Given | None:
 
 
 def with_given(settings: Settings, given: Given) -> Settings:
-    facts = {name: getattr(settings, name) or getattr(given, name) for name in _FACTS}
-    return replace(settings, **facts, **{name: getattr(settings, name) and getattr(given, name) for name in _CONSENTS})
+    return replace(
+        settings,
+        title=settings.title or given.title,
+        date=settings.date or given.date,
+        language=given.language or settings.language,  # a batch's is a guess for all its meetings
+        speakers=given.speakers or settings.speakers,
+        video=settings.video and given.video,
+        people=settings.people and given.people,
+    )
 
 
 def with_given_names(minutes: Minutes, given: Given, folder: Path) -> Minutes:

@@ -10,7 +10,7 @@ from meetsum.writing.assignment import assigned
 from meetsum.writing.facts import NUMERALS, facts, has_unsaid_sign, stated
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
 from meetsum.writing.requests import Entry, Excerpt, Request
-from meetsum.writing.wording import DATE_WORDS, FUNCTION_WORDS, as_sentence, content, stem, words
+from meetsum.writing.wording import DATE_WORDS, FUNCTION_WORDS, NEGATION, as_sentence, content, stem, words
 
 MAX_WORDS = 40
 MIN_CONTENT_WORDS = 2
@@ -99,7 +99,9 @@ def _stutters(text: str) -> bool:
 
 def _says_it_twice(text: str) -> bool:
     """Given two turns that agree, a writer may join them, though one clause adds nothing."""
-    clauses = [content(clause) for clause in text.split(", and ")]
+    if NEGATION.search(text):  # the same words may make a contrast
+        return False
+    clauses = [set(map(root, set(words(clause)) - FUNCTION_WORDS)) for clause in text.split(", and ")]
     return any(
         len(one & other) >= MIN_CONTENT_WORDS and one & other in (one, other) for one, other in pairwise(clauses)
     )

@@ -1,6 +1,5 @@
 """Reconcile: say each item once, and only in its final form."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +14,7 @@ from meetsum.writing.facts import facts
 from meetsum.writing.lines import Line, mentioned, with_names
 from meetsum.writing.requests import Question, Writer
 from meetsum.writing.talk import Talk
-from meetsum.writing.wording import content, words
+from meetsum.writing.wording import NEGATION, content, words
 
 SAME = 0.78  # likeness of meaning at which two lines are one item
 SAME_NEARBY = 0.6  # for a request and its answer, or a recap
@@ -27,7 +26,6 @@ MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.6
 SURELY_OVERTURNS = 0.9
 MAX_BEHIND = 0.1  # the plan that a turn most surely overturns
-_NEGATION = re.compile(r"\b(?:not|no|never)\b|n't", re.IGNORECASE)
 
 
 @lru_cache(maxsize=10_000)  # every pair of lines is compared
@@ -161,7 +159,7 @@ def _different_owners(one: Line, other: Line, talk: Talk) -> bool:
 def _folded(repeat: Line, line: Line) -> Line:
     """Where the two differ in outcome or date, the later holds."""
     earlier, later = sorted((repeat, line), key=lambda one: one.anchor)
-    negated = {bool(_NEGATION.search(one.text)) for one in (line, repeat)}
+    negated = {bool(NEGATION.search(one.text)) for one in (line, repeat)}
     is_changed = line.task == "decision" and not later.quoted and (len(negated) > 1 or _swap(line, repeat))
     if line.status != repeat.status or is_changed:
         return later

@@ -14,6 +14,7 @@ _BROKEN_WORD = re.compile(r"\b([a-z]{1,5})- (?=\1)")
 _WORD = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+")
 _SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
 
+NEGATION = re.compile(r"\b(?:not|no|never)\b|n't", re.IGNORECASE)
 NUMBER_WORDS = frozenset(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion dozen

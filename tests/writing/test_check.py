@@ -48,6 +48,7 @@ def test_two_clauses_must_each_add_something():
     point = replace(REQUEST, task="point")
     assert not grounded(Entry("The posters need reprinting, and 40 Hartley posters need a reprint."), point, 1)
     assert grounded(Entry("The posters need reprinting, and the reprint is ordered from the shop."), point, 1)
+    assert grounded(Entry("The posters need reprinting, and 40 Hartley posters need no reprint."), point, 1)
 
 
 def test_a_line_cannot_open_with_an_unsaid_name():

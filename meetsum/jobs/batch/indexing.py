@@ -77,7 +77,8 @@ def _renewed(out: Place, job: Job, stamp: str) -> Job:
     try:
         minutes, written = minutes_in(out, job.payload["folder"])
         if job.payload["redaction"] and not minutes.redacted:
-            raise InputError("It is no longer redacted: move it out before you share the folder.")
+            log.warning("Note: %s is no longer redacted. Move its folder out before sharing.", _minutes_of(job))
+            return job  # still stale, so every run says so
         return replace(job, payload=job.payload | entry_of(minutes, written))
     except InputError as error:
         log.warning("Note: the index keeps what %s said before. %s", _minutes_of(job), error)

@@ -250,8 +250,11 @@ def test_plain_minutes_in_a_redacted_batch_do_not_reach_its_index(batch, calls, 
     hiding = Settings(redact=Redaction())
     (folder,) = batch(settings=hiding).run().written
     save(archive.summarize(calls / "a.vtt", Settings(title="Zed's appraisal"), ignore), out / folder, formats=["md"])
-    batch(settings=hiding).run()
-    assert "appraisal" not in (out / "index.html").read_text(encoding="utf-8") and "no longer redacted" in caplog.text
+    for _ in range(2):
+        caplog.clear()
+        batch(settings=hiding).run()
+        assert "appraisal" not in (out / "index.html").read_text(encoding="utf-8")
+        assert "no longer redacted" in caplog.text
 
 
 def test_a_run_with_a_bad_setting_costs_no_finished_meeting(batch, calls, out, monkeypatch):

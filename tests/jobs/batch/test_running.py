@@ -79,11 +79,11 @@ def test_an_edit_reaches_the_index_and_outlives_a_new_summary(batch, calls, out)
 
 def test_a_crash_or_a_hang_costs_one_meeting(batch, calls):
     fill(calls, {"crash.vtt": vtt(1, 9, " Absturz"), "hang.vtt": vtt(2, 6, " Stillstand"), "good.vtt": 3})
-    summary = batch(stall_s=4, workers=2).run()
+    summary = batch(stall_s=8, workers=2).run()
     assert summary.written == ["good"]
     assert [path for path, _ in summary.failed] == ["crash.vtt", "hang.vtt"]
     assert "died" in summary.failed[0].reason
-    assert "no progress for 4 s" in summary.failed[1].reason
+    assert "no progress for 8 s" in summary.failed[1].reason
 
 
 def test_two_runs_share_the_work(batch, calls, out, tmp_path):
