@@ -16,6 +16,7 @@ from scipy.linalg import hadamard
 from meetsum.engines.device import float_type, torch_device
 
 _ZERO = 128  # oneDNN takes unsigned inputs
+_LARGEST = 126  # rounding in bfloat16 may pass it by one
 _BLOCK = 64  # channels that are rotated together
 _WIDE = 1024
 
@@ -27,7 +28,9 @@ def has_integers() -> bool:
 
 def linear(weight: Any, bias: Any = None) -> Any:
     """Return this machine's fastest layer. It answers in the type that it is given."""
-    return _Integers(weight, bias) if has_integers() and not weight.shape[1] % _BLOCK else _Floats(weight, bias)
+    if has_integers() and not weight.shape[1] % _BLOCK:
+        return _Integers(weight, bias, _adds_pairs())
+    return _Floats(weight, bias)
 
 
 class _Floats(torch.nn.Module):
@@ -51,9 +54,9 @@ class _Floats(torch.nn.Module):
 class _Integers(torch.nn.Module):
     weight = None  # T5 asks
 
-    def __init__(self, weight: Any, bias: Any, largest: int | None = None) -> None:
+    def __init__(self, weight: Any, bias: Any, in_pairs: bool) -> None:
         super().__init__()
-        integers, steps = _rounded(weight.to(float_type()), largest or _largest_weight())
+        integers, steps = _rounded(weight.to(float_type()), in_pairs)
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._steps = steps.float().flatten()
         self._zeros = torch.zeros(len(weight), dtype=torch.int64)
@@ -62,7 +65,7 @@ class _Integers(torch.nn.Module):
         )
 
     def forward(self, x: Any) -> Any:
-        integers, step = _rounded(x, 126)
+        integers, step = _rounded(x)
         integers = integers.view(torch.uint8).bitwise_xor_(_ZERO)
         y = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, _ZERO, self._packed, self._steps, self._zeros, None, 1.0, 0, x.dtype, "none", [], ""
@@ -70,10 +73,13 @@ class _Integers(torch.nn.Module):
         return torch.addcmul(self._biases[x.dtype], y, step, out=y) if self._biases else y.mul_(step)
 
 
-def _rounded(rows: Any, largest: int) -> tuple[Any, Any]:
-    """Return the rotated rows as integers, and each one's step. In bfloat16 they may pass `largest` by one."""
+def _rounded(rows: Any, in_pairs: bool = False) -> tuple[Any, Any]:
+    """Return the rotated rows as integers, and each one's step. If `in_pairs`, the sum of two neighbours fits too."""
     rotated = (rows.reshape(-1, _BLOCK) @ _rotation(rows.dtype)).view(rows.shape)
-    step = rotated.abs().amax(dim=-1, keepdim=True).clamp_(min=1e-12).div_(largest)
+    peak = rotated.abs().amax(dim=-1, keepdim=True)
+    if in_pairs:
+        peak = peak.maximum((rotated[:, ::2] + rotated[:, 1::2]).abs_().amax(dim=-1, keepdim=True))
+    step = peak.clamp_(min=1e-12).div_(_LARGEST)
     return rotated.div_(step).round_().char(), step
 
 
@@ -83,7 +89,7 @@ def _rotation(kind: Any) -> Any:
 
 
 @cache
-def _largest_weight() -> int:
-    """Without VNNI, two products are added in 16 bits, which only weights of 7 bits cannot overflow."""
+def _adds_pairs() -> bool:
+    """Without VNNI, the products of two neighbouring channels are added in 16 bits, which can overflow."""
     peaks = torch.eye(1, _BLOCK).repeat(_BLOCK, 1)  # rotates to the largest value in every channel
-    return 126 if torch.allclose(_Integers(peaks, None, 126)(peaks), peaks @ peaks.T, rtol=0.02) else 63
+    return not torch.allclose(_Integers(peaks, None, False)(peaks), peaks @ peaks.T, rtol=0.02)

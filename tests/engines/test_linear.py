@@ -28,11 +28,19 @@ def test_silence_gives_the_bias_at_any_width(width):
     assert linear(torch.ones(8, width), bias)(torch.zeros(3, width)).tolist() == [bias.tolist()] * 3
 
 
+OVERFLOWING = """
+import torch
+from meetsum.engines.linear import linear
+
+torch.manual_seed(0)
+for width, tokens in [(256, 1), (256, 32), (1024, 400)]:
+    x = (torch.arange(width) % 64 == 0).float().repeat(tokens, 1)  # rotates to the largest value in every channel
+    for weight in (x[:1].repeat(32, 1), x[:1] + torch.randn(512, width) / 8):
+        print(float((linear(weight)(x) / (x @ weight.T) - 1).abs().max()))
+"""
+
+
 def test_sums_do_not_overflow_with_avx2_alone():
-    code = (
-        "import torch; from meetsum.engines.linear import linear; peaks = torch.eye(1, 256).repeat(32, 1);"
-        "print(float(linear(peaks)(peaks)[0, 0]))"
-    )
     limited = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2", "ATEN_CPU_CAPABILITY": "avx2"}
-    done = subprocess.run([sys.executable, "-c", code], env=limited, capture_output=True, check=True)
-    assert float(done.stdout) == pytest.approx(1, abs=0.02)
+    done = subprocess.run([sys.executable, "-c", OVERFLOWING], env=limited, capture_output=True, check=True)
+    assert list(map(float, done.stdout.split())) == pytest.approx([0] * 6, abs=0.02)
