@@ -19,6 +19,7 @@ def record(path: Path, film: Film, seconds: float, fps: int, sound: Path | None 
     with av.open(str(unfinished), "w", "mp4", {"movflags": "faststart"}) as file:
         options = {"preset": "veryfast", "crf": str(crf), "bf": "3", "g": str(KEY_FRAME_S * fps)}
         video = file.add_stream("libx264", fps, options)
+        video.thread_count = 2  # left to itself, x264 gives other pixels on another number of cores
         video.height, video.width = film(0).shape[:2]
         packets: deque[av.Packet] = deque()
         if sound:
