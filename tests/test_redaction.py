@@ -205,7 +205,9 @@ def run(*words):
     return CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False)
 
 
-def test_a_label_means_one_voice_whichever_part_is_cut(sound, tmp_path):
+def test_a_label_means_one_voice_whichever_part_is_cut(sample, tmp_path):
+    with media.load_audio(sample / "library.mp4") as audio:  # to the end of the third speaker's turn
+        media.write_recording(sound := tmp_path / "in.wav", media.Programme(cut=Cut((Span(0, 18.4),)), sound=audio))
     muted = settings(voices="mute")
     whole = meetsum.transcribe(sound, replace(muted, redact=None))
     later = whole.turns[-1]

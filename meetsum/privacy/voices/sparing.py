@@ -56,8 +56,9 @@ def other_voices(audio: Samples, stretches: Mapping[str | None, Timeline], segme
 
 
 def _others(audio: Samples, piece: Span, segmenter: Segmenter) -> Iterator[Span]:
-    start = max(0.0, middle(piece) - WINDOW_SAMPLES / SAMPLE_RATE / 2)
-    activity = segmenter.activity(audio.read(Span(start, start + WINDOW_SAMPLES / SAMPLE_RATE))[None])[0]
+    window_s = WINDOW_SAMPLES / SAMPLE_RATE
+    start = max(0.0, min(middle(piece) - window_s / 2, audio.duration - window_s))  # silence past the end misleads it
+    activity = segmenter.activity(audio.read(Span(start, start + window_s))[None])[0]
     times = start + (FIRST_FRAME_SAMPLE + FRAME_SAMPLES * np.arange(len(activity))) / SAMPLE_RATE
     inside = (piece.start <= times) & (times <= piece.end)
     others = np.delete(activity, activity[inside].sum(axis=0).argmax(), axis=1).max(axis=1)
