@@ -94,7 +94,8 @@ def batch(
     from meetsum.jobs.batch import Batch, place_of
     from meetsum.jobs.batch.indexing import INDEX
 
-    options, exclude = (formats, templates, workers, scheduler, stall), with_configured("exclude", exclude)
+    options = formats, templates, workers, scheduler, stall
+    exclude = with_configured("exclude", exclude)
     work = Batch(place_of(folder), place_of(out), settings_of(given), *options, exclude=exclude, again=again)
     with log_lines():
         if dry_run:

@@ -48,11 +48,11 @@ class Report:
         if self.jump_s is not None:
             place = clock(self.jump_s)
             notes.append(f"The recording's clock jumps at {place}, so later times may differ from a player's.")
-        elif self.falls_short(read_s) and picture_s and not self.falls_short(picture_s):
-            notes.append(f"The sound ends at {clock(read_s)}, though the picture goes on.")
         elif self.declared_s and self.falls_short(read_s):
-            share = f"{clock(read_s)} of {clock(ceil(self.declared_s))}"
-            return (f"The recording is cut short: only {share} could be read.", *notes)
+            if not picture_s or self.falls_short(picture_s):
+                share = f"{clock(read_s)} of {clock(ceil(self.declared_s))}"
+                return (f"The recording is cut short: only {share} could be read.", *notes)
+            notes.append(f"The sound ends at {clock(read_s)}, though the picture goes on.")
         return (*["Part of the recording is damaged or cut short, and could not be heard."] * self.damaged, *notes)
 
 

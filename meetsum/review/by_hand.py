@@ -12,8 +12,10 @@ from meetsum.review.recipe import COMPUTED
 
 def read_as_meant(path: Path) -> Minutes:
     """A reworded turn loses its `original`, or the page would show the old words as "before correction"."""
-    minutes = read_minutes(path) if path.name == COMPUTED else read_minutes(path).as_worded()
-    if path.name != COMPUTED and any(turn.original for turn in minutes.turns):
+    if path.name == COMPUTED:
+        return read_minutes(path)
+    minutes = read_minutes(path).as_worded()
+    if any(turn.original for turn in minutes.turns):
         with suppress(InputError):  # without the computed minutes, no change can be seen
             known = {(turn.text, turn.original) for turn in read_minutes(path.with_name(COMPUTED)).turns}
             turns = (one if (one.text, one.original) in known else replace(one, original=None) for one in minutes.turns)

@@ -17,12 +17,12 @@ from meetsum.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_KEPT = ("title", "date", "language", "speakers", "video", "people")
 _SPARE_NUMBERS = 1000  # above any speaker's
 
 
 def given_by(settings: Settings) -> Given | None:
-    given = Given(names=tuple(settings.names.values()), **{name: getattr(settings, name) for name in _KEPT})
+    values = {name: getattr(settings, name) for name in Given.model_fields}
+    given = Given.model_validate(values | {"names": tuple(settings.names.values())})
     return None if settings.redact or given == Given() else given
 
 

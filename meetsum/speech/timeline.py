@@ -46,8 +46,9 @@ def label_speakers(spans: Sequence[tuple[Span, object]]) -> list[Speech]:
 
 
 def _spans(speaking: np.ndarray, duration: float) -> list[Span]:
+    def placed(time: float) -> float:
+        return round(min(time, duration), 3)
+
     runs = spans_where(speaking, FRAME_S, FIRST_FRAME_SAMPLE / SAMPLE_RATE)
-    spans = merge_spans(
-        (Span(*(round(min(time, duration), 3) for time in (run.start, run.end))) for run in runs), MAX_PAUSE_S
-    )
+    spans = merge_spans((Span(placed(run.start), placed(run.end)) for run in runs), MAX_PAUSE_S)
     return [span for span in spans if span.duration >= MIN_SPEECH_S]
