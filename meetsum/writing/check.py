@@ -20,7 +20,8 @@ WORDS_PER_UNSAID_ELSEWHERE = 2  # we know no other language's endings and little
 MINUTES_WORDS = content(
     """agreed rejected deferred decided decision decide postponed instead rather next meeting discussed proposal
     proposed person team made make take taken given kept keep need needs use used put stay remain held set later
-    unclear unknown unresolved"""
+    unclear unknown unresolved suggested argued reported presented explained raised asked preferred favoured opposed
+    supported objection concern question whether open settled group others several participants views differed"""
 )
 _IRREGULAR = {
     "bought": "buy", "brought": "bring", "built": "build", "chosen": "choose", "dealt": "deal", "drawn": "draw",

@@ -16,10 +16,11 @@ class Said:
     """A turn as a writer sees it."""
 
     index: int  # in the meeting
-    speaker: str  # "Person1", "Person2"...: the marked turn's speaker is Person1. No names reach a writer as labels.
+    speaker: str  # "Person1", "Person2"... No names reach a writer as labels.
     text: str
     marked: bool = False
     bias: float = 0.0  # added to the attention scores of the turn's tokens: the log of its weight
+    aside: bool = False  # shown only so that a passage can be understood
 
 
 Excerpt = tuple[Said, ...]
