@@ -112,9 +112,13 @@ def _read_label(line: str, turns: Numbered) -> Label:
 
 
 def read_corpus(folder: Path, held_out: bool | None = None) -> list[Script]:
-    """Read all meetings, or those that training holds out, or the rest. A meeting's name alone decides which it is."""
+    """Read all meetings, or those that training holds out, or the rest."""
     paths = sorted(folder.glob("*.txt"))
-    return [read_script(path) for path in paths if held_out in (None, crc32(path.stem.encode()) % HOLD_OUT_ONE_IN == 0)]
+    return [read_script(path) for path in paths if held_out in (None, is_held_out(path.stem))]
+
+
+def is_held_out(name: str) -> bool:
+    return crc32(name.encode()) % HOLD_OUT_ONE_IN == 0
 
 
 if __name__ == "__main__":

@@ -12,11 +12,11 @@ import numpy as np
 
 from meetsum.engines.meaning import Meaning
 from meetsum.minutes import Status
+from meetsum.writing.answers import answer_for
 from meetsum.writing.check import grounded
 from meetsum.writing.excerpts import around, excerpt_of, key_turns
 from meetsum.writing.requests import Entry, Excerpt, Question, Request, Task
 from meetsum.writing.talk import Talk
-from meetsum.writing.tuned import answer_for
 from meetsum.writing.wording import FUNCTION_WORDS, content, tidy
 from training.corpus import DECISIONS, Label, Script
 

@@ -53,5 +53,8 @@ def save(model: Any, name: str, others: dict[str, Any]) -> None:
         if isinstance(layer, LoraLayer):
             tensors[f"{path}.down"] = layer.lora_A["default"].weight
             tensors[f"{path}.up"] = layer.lora_B["default"].weight * layer.scaling["default"]
-    WEIGHTS.mkdir(exist_ok=True)
+    save_tensors(tensors, name)
+
+
+def save_tensors(tensors: dict[str, Any], name: str) -> None:
     save_file({key: tensor.detach().half().cpu() for key, tensor in tensors.items()}, WEIGHTS / f"{name}.safetensors")

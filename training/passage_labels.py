@@ -105,8 +105,11 @@ def _add_label(passage: Passage, line: str) -> None:
 
 def ungrounded(passage: Passage) -> list[Entry]:
     """List the entries that the product's own check would refuse."""
-    asked = [(item.entry, Request(item.task, marking(passage.excerpt, item.turns[0]))) for item in passage.items]
-    asked += [(passage.topic, Request("topic", passage.excerpt))] if passage.topic else []
+    asked = [
+        (item.entry, Request(item.task, marking(passage.excerpt, item.turns[0]), is_passage=True))
+        for item in passage.items
+    ]
+    asked += [(passage.topic, Request("topic", passage.excerpt, is_passage=True))] if passage.topic else []
     return [entry for entry, request in asked if not grounded(entry, request, 1)]
 
 

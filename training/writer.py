@@ -7,7 +7,7 @@ import torch
 
 from meetsum.engines.meaning import Meaning
 from meetsum.engines.seq2seq import Seq2Seq
-from meetsum.writing.tuned import prompt_for
+from meetsum.writing.tuned import plain, prompt_for
 from training import lora
 from training.corpus import Script
 from training.examples import Example, judged, written
@@ -75,7 +75,9 @@ def steps_of(drawn: list[Example], writer: Seq2Seq, rng: random.Random) -> list[
 
 def batch_loss(writer: Seq2Seq, batch: list[Example]) -> torch.Tensor:
     ids, bias = writer.inputs([prompt_for(example.asked) for example in batch])
-    answers = [torch.tensor([*writer.tokens(example.answer), writer.model.config.eos_token_id]) for example in batch]
+    answers = [
+        torch.tensor([*writer.tokens(plain(example.answer)), writer.model.config.eos_token_id]) for example in batch
+    ]
     labels = torch.nn.utils.rnn.pad_sequence(answers, batch_first=True, padding_value=-100).to(ids.device)
     states = writer.model.encoder(ids, attention_mask=ids > 0).last_hidden_state
     logits = writer.model(

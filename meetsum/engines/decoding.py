@@ -1,9 +1,17 @@
 """One batched greedy loop, for recognition and every local writer. transformers' own takes no attention bias."""
 
-from collections.abc import Collection
-from typing import Any, Protocol
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple, Protocol
 
 import torch
+
+Prompt = Sequence[tuple[str, float]]  # parts, each with the bias of its tokens
+
+
+class Written(NamedTuple):
+    text: str
+    willing: float  # the probability of not refusing
+    certainty: float  # the geometric mean of its tokens' probabilities
 
 
 class Steps(Protocol):

@@ -4,31 +4,24 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from math import exp
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
 from transformers import T5ForConditionalGeneration
 
 from meetsum.engines.adapter import fold_in
-from meetsum.engines.decoding import greedy
+from meetsum.engines.decoding import Prompt, Written, greedy
 from meetsum.engines.device import float_type, quiet_transformers, torch_device
 from meetsum.engines.store import fetch
 from meetsum.engines.table import WRITER
 from meetsum.progress import Advance
 
-Prompt = Sequence[tuple[str, float]]  # parts, each with the bias of its tokens
-
 MAX_PROMPT_TOKENS = 512
 MAX_ANSWER_TOKENS = 72
+MIN_WILLING = 0.1  # below this, the rest of an answer is not worth writing
 BATCH_TOKENS = 4000  # bounds the memory that attention keeps
 _HIDDEN = -1e4
-
-
-class Written(NamedTuple):
-    text: str
-    willing: float  # the probability of not refusing
-    certainty: float  # the geometric mean of its tokens' probabilities
 
 
 class Seq2Seq:
@@ -75,7 +68,7 @@ class Seq2Seq:
             steps.barred = [barred[index] if barred else () for index in batch]
             willing = 1 - scores.softmax(dim=-1)[:, refuse]
             scores[:, refuse] = -torch.inf
-            first = scores.argmax(dim=-1).masked_fill(willing < 0.1, self._end)
+            first = scores.argmax(dim=-1).masked_fill(willing < MIN_WILLING, self._end)
             written = self._tokenizer.decode_batch(greedy(steps, first, {self._end}, MAX_ANSWER_TOKENS))
             for row, index in enumerate(batch):
                 answers[index] = Written(written[row], float(willing[row]), steps.certainty(row))

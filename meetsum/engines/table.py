@@ -97,6 +97,14 @@ WRITER = Model(
     "Apache-2.0",
     halved="bfloat16",
 )
+PASSAGE_WRITER = Model(
+    "smollm3-3b",
+    "writing",
+    "HuggingFaceTB/SmolLM3-3B",
+    "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    TRANSFORMERS_FILES,
+    "Apache-2.0",
+)
 MEANING = Model(
     "minilm",
     "meaning",
@@ -190,6 +198,7 @@ MODELS = (
     *map(whisper, WHISPER_SIZES),
     PYANNOTE,
     SPOTTER,
+    PASSAGE_WRITER,
     WRITER,
     MEANING,
     FACES,

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
-from meetsum.writing.requests import Entry, Excerpt
+from meetsum.writing.requests import Entry, Excerpt, Request
 from meetsum.writing.wording import FUNCTION_WORDS, words
 
 OWNER_REACH = 3  # turns from the marked one, within which someone who answers a request speaks
+NEAR_TURNS = 10  # in a passage, an owner or a due date further off belongs to something else
 _NOBODY = re.compile(r"(?i:(?:some|any|no) ?(?:one|body)|whoever|we|you|they|he|she)|I|It|The")
 _EVERYONE = re.compile(
     r"\b(?:every(?:one|body)|(?:you|we) all|y'all|(?:all|each) of (?:you|us)|folks)\b", re.IGNORECASE
@@ -23,6 +24,19 @@ def assigned(line: Line, entry: Entry, excerpt: Excerpt) -> Line:
     owner = with_mentions(" and ".join(filter(None, parts)), excerpt) or None
     due, dated = _due(entry.due, excerpt)
     return replace(line, owner=owner, due=due, evidence=(*line.evidence, *dated, *mentioned(owner or "")))
+
+
+def near_turns(request: Request) -> Excerpt:
+    """Return the turns from which an owner and a due date may come."""
+    if not request.is_passage:
+        return request.excerpt
+    return tuple(said for said in nearest_first(request.excerpt) if _steps(said.index, request.excerpt) <= NEAR_TURNS)
+
+
+def nearest_first(excerpt: Excerpt) -> Excerpt:
+    """Without a marked turn, start from the middle."""
+    centre = next((said.index for said in excerpt if said.marked), excerpt[len(excerpt) // 2].index)
+    return tuple(sorted(excerpt, key=lambda said: (abs(said.index - centre), said.index < centre)))
 
 
 def _steps(index: int, excerpt: Excerpt) -> int:

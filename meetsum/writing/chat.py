@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 class ChatWriter:
     multilingual = True
+    reads_passages = False
 
     def __init__(self, name: str, models: Path | None) -> None:
         """`name` is a folder, or else a hub repository."""

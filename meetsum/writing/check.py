@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from meetsum.english import frequency
 from meetsum.terms import root
-from meetsum.writing.assignment import assigned
+from meetsum.writing.assignment import assigned, near_turns, nearest_first
 from meetsum.writing.facts import NUMERALS, facts, has_unsaid_sign, stated
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
 from meetsum.writing.requests import Entry, Excerpt, Request
@@ -20,8 +20,13 @@ WORDS_PER_UNSAID_ELSEWHERE = 2  # we know no other language's endings and little
 MINUTES_WORDS = content(
     """agreed rejected deferred decided decision decide postponed instead rather next meeting discussed proposal
     proposed person team made make take taken given kept keep need needs use used put stay remain held set later
-    unclear unknown unresolved suggested argued reported presented explained raised asked preferred favoured opposed
-    supported objection concern question whether open settled group others several participants views differed"""
+    unclear unknown unresolved"""
+)
+# The writer that reads passages is taught to tell a view as a view.
+_REPORTING = re.compile(
+    r"\b(?:suggested|argued|reported|presented|explained|raised|asked|preferred|favou?red|opposed|supported|objections?"
+    r"|concerns?|questions?|whether|open|settled|group|others|several|participants|views|differed)\b",
+    re.IGNORECASE,
 )
 _IRREGULAR = {
     "bought": "buy", "brought": "bring", "built": "build", "chosen": "choose", "dealt": "deal", "drawn": "draw",
@@ -40,18 +45,28 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     spoken = _spoken(excerpt)
     if len(text.split()) > MAX_WORDS or _stutters(text) or _says_it_twice(text) or has_unsaid_sign(text, spoken):
         return None
-    if not facts(text) <= stated(spoken) or not _keeps_to_their_words(entry.text, request):
+    is_view = request.is_passage and request.task in ("topic", "point", "problem")
+    theirs = _REPORTING.sub("was", entry.text) if is_view else entry.text
+    if not facts(text) <= stated(spoken) or not _keeps_to_their_words(theirs, request):
         return None
     title = entry.title if entry.title and _fits_as_title(entry.title, excerpt) else None
-    worded = with_mentions(as_sentence(entry.text), excerpt)
-    line = assigned(Line(request.task, worded, (), score, entry.status, title=title), entry, excerpt)
-    evidence = [*_evidence(f"{text} {line.owner or ''}", excerpt), *line.evidence, *mentioned(worded)]
-    return replace(line, evidence=tuple(dict.fromkeys(evidence)))
+    # Of turns that serve equally, a mention takes the first, and evidence the last.
+    nearest = nearest_first(excerpt) if request.is_passage else excerpt
+    worded = with_mentions(as_sentence(entry.text), nearest)
+    line = assigned(Line(request.task, worded, (), score, entry.status, title=title), entry, near_turns(request))
+    sources = _evidence(
+        f"{LABEL.sub(' ', theirs)} {line.owner or ''}", nearest[::-1] if request.is_passage else excerpt
+    )
+    evidence = tuple(dict.fromkeys([*sources, *line.evidence, *mentioned(worded)]))
+    if request.is_passage and has_unsaid_sign(text, _spoken(tuple(said for said in excerpt if said.index in evidence))):
+        return None
+    return replace(line, evidence=evidence)
 
 
 def title_alone(request: Request, entry: Entry) -> Line | None:
     fits = entry.title and _fits_as_title(entry.title, request.excerpt)
-    return Line("topic", "", (request.excerpt[0].index,), 0, title=entry.title) if fits else None
+    first = next(said.index for said in request.excerpt if not said.aside)
+    return Line("topic", "", (first,), 0, title=entry.title) if fits else None
 
 
 def _keeps_to_their_words(labelled: str, request: Request) -> bool:
@@ -127,7 +142,10 @@ def _evidence(text: str, excerpt: Excerpt) -> list[int]:
     cited = [said for said in excerpt if said.marked]
     wanted -= marks(cited[0].text) if cited else set()
     while True:
-        best = max(reversed(excerpt), key=lambda said: len(marks(said.text) & wanted))
+        best = max(
+            (said for said in reversed(excerpt) if cited or not said.aside),
+            key=lambda said: len(marks(said.text) & wanted),
+        )
         if cited and not marks(best.text) & wanted:
             return [said.index for said in cited]
         cited.append(best)

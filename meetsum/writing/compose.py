@@ -6,14 +6,16 @@ from dataclasses import replace
 from meetsum.engines.meaning import Meaning
 from meetsum.progress import Advance
 from meetsum.settings import Settings
-from meetsum.writing.digest import POINTS, SENTENCES, Brief, digest
-from meetsum.writing.items import find_items
-from meetsum.writing.lines import Draft
+from meetsum.writing import perusal
+from meetsum.writing.digest import POINTS, SENTENCES, Brief, digest, topic_candidates
+from meetsum.writing.items import Items, find_items, reconciled
+from meetsum.writing.lines import Draft, Line
 from meetsum.writing.quoting import quoted_draft
 from meetsum.writing.requests import Writer
 from meetsum.writing.steering import agenda_titles, focused
 from meetsum.writing.talk import Talk
 from meetsum.writing.translation import translated
+from meetsum.writing.write import ITEMS, write
 
 
 def compose(
@@ -31,13 +33,10 @@ def compose(
     if language != "en" and not writer.multilingual:
         return quoted_draft(talk, topics, titles, POINTS[settings.length], SENTENCES[settings.length])
 
-    def step(start: float, share: float) -> Advance:
-        return lambda done, total: advance(start + share * done / total, 1)
-
-    items = find_items(talk, writer, meaning, step(0, 0.45), settings.retries)
-    drafted = digest(
-        talk, items, Brief(topics, titles, settings.length, settings.retries), writer, meaning, step(0.6, 0.35)
-    )
+    brief = Brief(topics, titles, settings.length)
+    steps = _at_once if writer.reads_passages else _in_turn
+    items, written = steps(talk, brief, writer, meaning, advance, settings.retries)
+    drafted = digest(talk, items, written, brief, meaning)
     advance(1, 1)
     if settings.output_language in (None, language):
         return drafted
@@ -45,3 +44,27 @@ def compose(
         return translated(drafted, writer, str(settings.output_language), talk.in_english)
     note = "These minutes are in English, the default writer's only language. For another, give --writer."
     return replace(drafted, notes=(note,))
+
+
+def _in_turn(
+    talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance, retries: bool
+) -> tuple[Items, list[Line]]:
+    """Find the items first, so that no topic is worded from turns that were overturned."""
+    items = find_items(talk, writer, meaning, _step(advance, 0, 0.45), retries)
+    written = write(topic_candidates(talk, items, brief), talk, writer, _step(advance, 0.6, 0.35), retries)
+    return items, [line for lines in written for line in lines[:1]]
+
+
+def _at_once(
+    talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance, retries: bool
+) -> tuple[Items, list[Line]]:
+    written = write(perusal.candidates(talk, brief), talk, writer, _step(advance, 0, 0.85), retries)
+    items = reconciled(
+        [line for lines in written for line in lines if line.task in ITEMS], talk, writer, meaning, retries
+    )
+    stale, told = items.stale, [line for lines in written for line in lines[:1] if line.task not in ITEMS]
+    return items, [replace(line, text="") if stale & set(line.evidence) else line for line in told]
+
+
+def _step(advance: Advance, start: float, share: float) -> Advance:
+    return lambda done, total: advance(start + share * done / total, 1)

@@ -1,4 +1,4 @@
-"""Word each topic and its points, and choose the summary from them."""
+"""Choose what to say of each topic, and the summary from that."""
 
 import re
 from collections.abc import Sequence
@@ -8,17 +8,15 @@ from functools import partial
 import numpy as np
 
 from meetsum.engines.meaning import Meaning
-from meetsum.progress import Advance
 from meetsum.settings import Length
 from meetsum.writing.excerpts import key_turns
 from meetsum.writing.items import Items
 from meetsum.writing.lines import Draft, DraftTopic, Line, with_names
 from meetsum.writing.quoting import key_words, quoted_points
 from meetsum.writing.reconcile import merged, subject_of
-from meetsum.writing.requests import Writer
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
-from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at, write
+from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at
 
 SURE = 1.4  # times the worth that a line needs at all; the summary is what most people read
 SURE_REVISION = 0.3
@@ -41,26 +39,31 @@ class Brief:
     topics: Sequence[range]
     titles: Sequence[str | None]  # from the agenda
     length: Length
-    retries: bool = True
 
 
-def digest(talk: Talk, found: Items, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance) -> Draft:
-    items, dropped = found.standing, found.overturned
-    standing = {turn for item in items for turn in item.evidence}
-    # What was reversed must not come back in a topic's wording.
-    stale = {turn for line in dropped for turn in line.evidence} - standing | {line.anchor for line in dropped}
+def worth_telling(talk: Talk, topic: range, items: Sequence[Line] = ()) -> bool:
+    least = min(MIN_TOPIC_IMPORTANCE, talk.importance.max())
+    return talk.importance[topic].max() >= least or any(item.anchor in topic for item in items)
 
-    topics = [
-        (turns, title)
-        for turns, title in zip(brief.topics, brief.titles, strict=True)
-        if talk.importance[turns].max() >= min(MIN_TOPIC_IMPORTANCE, talk.importance.max())
-        or any(item.anchor in turns for item in items)
-    ]
-    usable = [[turn for turn in turns if turn not in stale and talk.stems[turn]] for turns, _ in topics]
-    anchors = {item.anchor for item in items}
+
+def topic_candidates(talk: Talk, found: Items, brief: Brief) -> list[Candidate]:
+    stale, anchors = found.stale, {item.anchor for item in found.standing}
+    topics = [turns for turns in brief.topics if worth_telling(talk, turns, found.standing)]
+    usable = [[turn for turn in turns if turn not in stale and talk.stems[turn]] for turns in topics]
+    points = [turn for turns in usable for turn in point_turns(talk, turns, anchors, POINTS[brief.length])]
     asked = [Candidate("topic", 1, partial(key_turns, talk, turns, ())) for turns in usable if turns]
-    asked += [point for turns in usable for point in _point_candidates(talk, turns, anchors, POINTS[brief.length])]
-    written = [line for lines in write(asked, talk, writer, advance, brief.retries) for line in lines[:1]]
+    return asked + [candidate_at(talk, turn, "point") for turn in points]
+
+
+def point_turns(talk: Talk, turns: Sequence[int], taken: set[int], count: int) -> list[int]:
+    free = [t for t in turns if t not in taken and len(talk.stems[t]) > 3 and talk.tag("point")[t] >= MIN_POINT]
+    return sorted(free, key=lambda turn: -talk.importance[turn])[:count]
+
+
+def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning: Meaning) -> Draft:
+    """`written` are the lines for topics and points."""
+    items, stale = found.standing, found.stale
+    topics = [pair for pair in zip(brief.topics, brief.titles, strict=True) if worth_telling(talk, pair[0], items)]
     written = [replace(line, text="") if _outdated(line, found, talk) else line for line in written]
 
     gists = [line for line in written if line.task == "topic"]
@@ -73,11 +76,6 @@ def digest(talk: Talk, found: Items, brief: Brief, writer: Writer, meaning: Mean
     notes = () if summary else ("No summary could be written from what was said, so the key turns are quoted.",)
     summary = summary or quoted_points(talk, sorted(set(range(len(talk.texts))) - stale), MIN_SENTENCES[brief.length])
     return Draft(tuple(items), tuple(summary), tuple(drafted), notes)
-
-
-def _point_candidates(talk: Talk, turns: list[int], taken: set[int], count: int) -> list[Candidate]:
-    free = [t for t in turns if t not in taken and len(talk.stems[t]) > 3 and talk.tag("point")[t] >= MIN_POINT]
-    return [candidate_at(talk, turn, "point") for turn in sorted(free, key=lambda turn: -talk.importance[turn])[:count]]
 
 
 def _outdated(line: Line, found: Items, talk: Talk) -> bool:
@@ -136,7 +134,8 @@ def _topic(
 ) -> DraftTopic:
     gist, own, settled = ([line for line in lines if line.anchor in turns] for lines in (gists, points, items))
     title = title or next((line.title for line in gist if line.title), None) or key_words(talk, turns)
-    lines = [line for line in gist + own if line.text and line not in summary]
+    told = sorted(gist + own, key=lambda line: line.anchor) if gist[1:] else gist + own
+    lines = [line for line in told if line.text and line not in summary]
     lines = lines or [line for line in gist + own + _statements(settled, talk) if line.text][:1]
     objectors = {talk.speakers[turn] or turn for turn in turns if _OBJECTION.search(talk.texts[turn])}
     contested = len(objectors) + any(item.status == "rejected" for item in settled) >= 2

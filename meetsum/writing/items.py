@@ -24,9 +24,21 @@ class Items:
     standing: list[Line]
     overturned: dict[Line, int]  # each with the turn that overturned it
 
+    @property
+    def stale(self) -> set[int]:
+        """The turns of what was reversed, which must not come back in a topic's wording."""
+        standing = {turn for item in self.standing for turn in item.evidence}
+        cited = {turn for line in self.overturned for turn in line.evidence}
+        return cited - standing | {line.anchor for line in self.overturned}
+
 
 def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance, retries: bool = True) -> Items:
-    found = [line for lines in write(_candidates(talk), talk, writer, advance, retries) for line in lines]
+    asked = [candidate_at(talk, turn, task) for turn, task in likely_turns(talk, MIN_LIKELIHOOD, WORDS_PER_CANDIDATE)]
+    found = [line for lines in write(asked, talk, writer, advance, retries) for line in lines]
+    return reconciled(found, talk, writer, meaning, retries)
+
+
+def reconciled(found: list[Line], talk: Talk, writer: Writer, meaning: Meaning, retries: bool) -> Items:
     dropped = overturned(found, talk, writer, meaning)
     kept = [line for line in found if line not in dropped]
     corrected = write(_corrections(talk, dropped, kept), talk, writer, ignore, retries)
@@ -34,12 +46,12 @@ def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance, r
     return Items(merged(kept, talk, meaning), dropped)
 
 
-def _candidates(talk: Talk) -> list[Candidate]:
-    most = FIRST_CANDIDATES + talk.sizes.sum() // WORDS_PER_CANDIDATE
-    likelihoods = {task: talk.likelihood(task) for task in MIN_LIKELIHOOD}
+def likely_turns(talk: Talk, limits: dict[Task, float], words_per_candidate: int) -> list[tuple[int, Task]]:
+    most = FIRST_CANDIDATES + talk.sizes.sum() // words_per_candidate
+    likelihoods = {task: talk.likelihood(task) for task in limits}
     return [
-        candidate_at(talk, turn, task)
-        for task, least in MIN_LIKELIHOOD.items()
+        (turn, task)
+        for task, least in limits.items()
         for rank, turn in enumerate(np.argsort(-likelihoods[task], kind="stable").tolist())
         if likelihoods[task][turn] >= (least if rank < most else LIKELY) and talk.texts[turn]
     ]

@@ -40,7 +40,12 @@ def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meani
         return {}
     later = sorted({*np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist(), *(plan.anchor for plan in plans)})
     vectors = meaning.embed([with_names(plan.text) for plan in plans])
-    asked = [(turn, at, least) for turn in later for at, least in _at_risk(plans, vectors, turn, talk).items()]
+    asked = [
+        (turn, at, least)
+        for turn in later
+        if talk.texts[turn]
+        for at, least in _at_risk(plans, vectors, turn, talk).items()
+    ]
     verdicts = writer.judge(
         [
             Question("overturns", around(talk, turn, "decision", share=0.5), with_names(plans[at].text))

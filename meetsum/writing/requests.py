@@ -32,6 +32,7 @@ class Request:
     excerpt: Excerpt
     in_english: bool = True
     is_strict: bool = False  # a writer that can should use no word that was not said
+    is_passage: bool = False  # for a writer that reads passages: most of the turns may be about something else
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Entry:
     owner: str | None = None  # of an action: a label such as "Person2", or a name or team as spoken
     due: str | None = None  # of an action, as spoken
     title: str | None = None  # of a topic
+    entailed: float | None = None  # the answer to "supports", if the writer asked itself while it had the excerpt
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Question:
 
 class Writer(Protocol):
     multilingual: bool  # if not, it reads and writes English alone, and `translate` is never called
+    reads_passages: bool  # if so, requests share long excerpts, and it is best given all of them at once
 
     def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
         """Answer each request, in the excerpt's own language."""

@@ -51,6 +51,7 @@ Reply = tuple[str, float | None]  # what was written, and the probability of its
 
 class ServerWriter:
     multilingual = True
+    reads_passages = False
 
     def __init__(self, url: str, model: str | None) -> None:
         self._api, self._named = _api_address(url), model

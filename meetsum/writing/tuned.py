@@ -5,19 +5,18 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, cast, get_args
+from typing import TYPE_CHECKING
 
 from meetsum.engines.device import loaded
-from meetsum.minutes import Status
 from meetsum.progress import Advance
+from meetsum.writing.answers import NOTHING, parse, without_marks
 from meetsum.writing.check import MINUTES_WORDS
-from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
+from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
 from meetsum.writing.wording import content
 
 if TYPE_CHECKING:
     from meetsum.engines.seq2seq import Seq2Seq
 
-NOTHING = "none"
 _TASKS: dict[Task, str] = {
     "decision": "Write the decision made in the marked turn:",
     "action": "Write the task assigned in the marked turn, with owner and deadline:",
@@ -30,11 +29,11 @@ _RELATIONS = {
     "supports": "Does the dialogue entail this statement?",
     "overturns": "Does the marked turn cancel or change this earlier plan?",
 }
-_PLAIN = str.maketrans({"|": "/", "*": "", "#": "", "“": '"', "”": '"', "‘": "'", "~": "about "})
 
 
 class TunedWriter:
     multilingual = False
+    reads_passages = False
 
     def __init__(self, models: Path | None) -> None:
         self._models = models
@@ -69,7 +68,7 @@ class TunedWriter:
         return self._model.yes_or_no([prompt_for(question) for question in questions]) if questions else []
 
     def translate(self, lines: Sequence[str], language: str) -> list[str]:
-        raise NotImplementedError("the default writer writes English alone")
+        raise NotImplementedError("our own writers write English alone")
 
 
 def prompt_for(asked: Request | Question) -> list[tuple[str, float]]:
@@ -82,32 +81,9 @@ def prompt_for(asked: Request | Question) -> list[tuple[str, float]]:
     return [(f'{_RELATIONS[asked.relation]} "{plain(asked.line)}"', 0.0), *turns]
 
 
-def answer_for(task: Task, entries: Sequence[Entry]) -> str:
-    def fields(entry: Entry) -> list[str | None]:
-        extra = [entry.status or entry.title] if task in ("decision", "topic") else []
-        return [*extra, entry.text, *([entry.owner, entry.due] if task == "action" else [])]
-
-    return " # ".join(" | ".join(plain(field or "-") for field in fields(entry)) for entry in entries) or NOTHING
-
-
-def parse(task: Task, answer: str) -> tuple[Entry, ...]:
-    entries = []
-    for part in answer.split("#"):
-        match task, [field.strip() for field in part.split("|")]:
-            case "decision", [status, text] if status in get_args(Status):
-                entries.append(Entry(text, status=cast(Status, status)))
-            case "action", [text, owner, due]:
-                entries.append(Entry(text, owner=owner.strip("- ") or None, due=due.strip("- ") or None))
-            case "topic", [title, text]:
-                entries.append(Entry(text, title=title))
-            case "problem" | "next" | "point", [text]:
-                entries.append(Entry(text))
-    return tuple(entry for entry in dict.fromkeys(entries) if entry.text)
-
-
 def plain(text: str) -> str:
     """Drop the marks that prompts and answers use, and accents, most of which the model cannot spell."""
-    letters = unicodedata.normalize("NFKD", text.translate(_PLAIN))
+    letters = unicodedata.normalize("NFKD", without_marks(text))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 

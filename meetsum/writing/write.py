@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from meetsum.progress import Advance, ignore
+from meetsum.progress import Advance
 from meetsum.writing.check import grounded, title_alone
 from meetsum.writing.excerpts import around
 from meetsum.writing.lines import Line
@@ -43,7 +43,10 @@ def write(
     candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance, retries: bool = True
 ) -> list[list[Line]]:
     """Return each candidate's lines."""
-    requests = [Request(candidate.task, candidate.excerpt(1.0), talk.in_english) for candidate in candidates]
+    requests = [
+        Request(candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=writer.reads_passages)
+        for candidate in candidates
+    ]
     answers = _answers(requests, writer, advance)
     scores = [_score(candidate, answer) for candidate, answer in zip(candidates, answers, strict=True)]
     live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_WORTH[requests[i].task]]
@@ -58,7 +61,7 @@ def write(
             if not attempt or (not lines[i] and scores[i] >= QUOTE_SCORE)
         }
         again = {i: request for i, request in again.items() if request != requests[i]}
-        second = zip(again.values(), _answers(list(again.values()), writer, ignore), strict=True)
+        second = zip(again.values(), _answers(list(again.values()), writer, lambda *_: advance(1, 1)), strict=True)
         for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
             lines[i] = max(lines[i], rewritten, key=len)
 
@@ -91,21 +94,25 @@ def _trust(entailed: float, answer: Answer) -> float:
     return entailed**0.75 * answer.certainty**3
 
 
-def _cohesion(line: Line) -> float:
-    """A topic's sentence that is stitched from far-apart turns is seldom true."""
-    return (max(line.evidence) - min(line.evidence) + 1) ** -0.2 if line.task == "topic" else 1.0
+def _cohesion(line: Line, writer: Writer) -> float:
+    """A topic's sentence that is stitched from far-apart turns is seldom true, unless those between were read too."""
+    is_stitched = line.task == "topic" and not writer.reads_passages
+    return (max(line.evidence) - min(line.evidence) + 1) ** -0.2 if is_stitched else 1.0
 
 
 def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writer: Writer) -> dict[int, list[Line]]:
     written = [
-        (i, line, _question(request, entry, line))
+        (i, line, entry)
         for i, (request, answer) in asked.items()
         for entry in answer.entries
         if scores[i] * _trust(1, answer) >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
     ]
+    unjudged = [_question(asked[i][0], entry, line) for i, line, entry in written if entry.entailed is None]
+    verdicts = iter(writer.judge(unjudged))
     lines: dict[int, list[Line]] = {i: [] for i in asked}
-    for (i, line, _), entailed in zip(written, writer.judge([question for *_, question in written]), strict=True):
-        if (worth := line.score * _trust(entailed, asked[i][1]) * _cohesion(line)) >= MIN_WORTH[line.task]:
+    for i, line, entry in written:
+        trust = _trust(next(verdicts) if entry.entailed is None else entry.entailed, asked[i][1])
+        if (worth := line.score * trust * _cohesion(line, writer)) >= MIN_WORTH[line.task]:
             lines[i].append(replace(line, score=worth))
     return lines
 

@@ -2,9 +2,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.progress import ignore
+from meetsum.writing.answers import answer_for, parse
 from meetsum.writing.check import MINUTES_WORDS
 from meetsum.writing.requests import Entry, Question, Request, Said
-from meetsum.writing.tuned import TunedWriter, answer_for, parse, prompt_for
+from meetsum.writing.tuned import TunedWriter, prompt_for
 from meetsum.writing.wording import content
 
 phrases = st.from_regex(r"[a-z]{1,8}( [a-z]{1,8}){0,4}", fullmatch=True)

@@ -1,0 +1,143 @@
+"""SmolLM3's layers, laid out so that a passage is read once however many questions are then asked about it.
+
+A passage, its cues and their questions share one row of keys and values. A question sees only itself, its cue and the
+passage. The adapter acts on questions and answers alone (Greenewald et al. 2025), so the rest is read by the public
+model, and training need not go back through it.
+"""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors import safe_open
+from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention, silu
+
+from meetsum.engines.device import float_type, torch_device
+from meetsum.engines.linear import linear
+
+NONE = -1
+_SPARE_TOKENS = 256
+# Each of our layers, with the checkpoint's layers that it joins: one product is faster than several.
+PARTS = {
+    "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    "mix": ("self_attn.o_proj",),
+    "widen": ("mlp.gate_proj", "mlp.up_proj"),
+    "narrow": ("mlp.down_proj",),
+}
+
+
+class Token(NamedTuple):
+    id: int
+    position: int
+    cue: int = NONE
+    question: int = NONE
+    bias: float = 0.0  # added to the scores with which questions and answers attend to this token
+
+
+class Memory:
+    """The keys and values of one passage and of all that is asked about it."""
+
+    def __init__(self) -> None:
+        self._layers: dict[int, Any] = {}  # (keys and values, heads, tokens, width), with room to spare
+        self._tokens = torch.empty((0, len(Token._fields)))
+
+    def admit(self, tokens: Sequence[Token], is_biased: bool) -> Any:
+        """Return what is added to the attention scores of these new tokens."""
+        self._tokens = torch.cat([self._tokens, torch.tensor(tokens)])
+        _, position, cue, question, bias = self._tokens.T
+        new = slice(-len(tokens), None)
+        seen = position <= position[new, None]
+        for branch in (cue, question):
+            seen &= (branch == NONE) | (branch == branch[new, None])
+        return torch.where(seen, bias * is_biased, -torch.inf).to(torch_device(), float_type())
+
+    def extended(self, layer: int, new: Any) -> Any:
+        kept, end = self._layers.get(layer, new), len(self._tokens)
+        start = end - new.shape[2]
+        if new.requires_grad:
+            return torch.cat([kept[:, :, :start], new], dim=2)
+        if kept is new or kept.shape[2] < end:
+            kept = self._layers[layer] = pad(kept[:, :, :start], (0, 0, 0, end - start + _SPARE_TOKENS))
+        kept[:, :, start:end] = new
+        return kept[:, :, :end]
+
+
+class Causal:
+    def __init__(self, folder: Path, layer_of: Callable[[Any], Any] = linear) -> None:
+        self.config = json.loads((folder / "config.json").read_bytes())
+        self.adapter: dict[str, Any] = {}
+        files = json.loads((folder / "model.safetensors.index.json").read_bytes())["weight_map"]
+
+        def weight(name: str) -> Any:
+            # Opened anew each time, or the whole mapped file would stay in memory.
+            with safe_open(folder / files[f"model.{name}.weight"], "pt") as file:
+                return file.get_tensor(f"model.{name}.weight")
+
+        def norm(name: str) -> Any:
+            return weight(name).to(torch_device(), float_type(), copy=True)
+
+        layers = range(self.config["num_hidden_layers"])
+        self._head = layer_of(weight("embed_tokens"))
+        self._embeddings = weight("embed_tokens")  # stays mapped, as a meeting uses few of its rows
+        self._last_norm = norm("norm")
+        self._norms = [[norm(f"layers.{n}.{name}_layernorm") for name in ("input", "post_attention")] for n in layers]
+        self.layers = {
+            f"{n}.{part}": layer_of(torch.cat([weight(f"layers.{n}.{name}") for name in names]))
+            for n in layers
+            for part, names in PARTS.items()
+        }
+
+    def read(self, rows: Sequence[tuple[Memory, Sequence[Token]]], is_adapted: bool) -> Any:
+        """Add tokens to their passages' memories, and return their final states, in order, if they are adapted."""
+        tokens = [token for _, own in rows for token in own]
+        masks = [memory.admit(own, is_adapted) for memory, own in rows]
+        states = self._embeddings[[token.id for token in tokens]].to(torch_device(), torch.float32)
+        rotate = self._rotation(torch.tensor([token.position for token in tokens], device=states.device))
+        sizes = [len(own) for _, own in rows]
+        heads, shared = self.config["num_attention_heads"], self.config["num_key_value_heads"]
+        for n, (first, second) in enumerate(self._norms):
+            joined = self._apply(f"{n}.attend", self._normed(states, first), is_adapted)
+            matching, values = joined.view(len(tokens), heads + 2 * shared, -1).split([heads + shared, shared], dim=1)
+            queries, keys = (rotate(matching) if self.config["no_rope_layers"][n] else matching).split(heads, dim=1)
+            pairs = torch.stack([keys, values]).transpose(1, 2).split(sizes, dim=2)
+            attended = [
+                _attend(asking, memory.extended(n, pair), mask)
+                for (memory, _), asking, pair, mask in zip(rows, queries.split(sizes), pairs, masks, strict=True)
+            ]
+            if not is_adapted and n == len(self._norms) - 1:
+                return None
+            states = states + self._apply(f"{n}.mix", torch.cat(attended), is_adapted)
+            gate, wide = self._apply(f"{n}.widen", self._normed(states, second), is_adapted).chunk(2, dim=-1)
+            states = states + self._apply(f"{n}.narrow", silu(gate) * wide, is_adapted)
+        return states
+
+    def scores(self, states: Any) -> Any:
+        """Return the log probability of each next token."""
+        return self._head(self._normed(states, self._last_norm)).float().log_softmax(dim=-1)
+
+    def _apply(self, name: str, x: Any, is_adapted: bool) -> Any:
+        y = self.layers[name](x)
+        if is_adapted and f"{name}.up" in self.adapter:
+            return y.addmm(x @ self.adapter[f"{name}.down"].T, self.adapter[f"{name}.up"].T)
+        return y
+
+    def _normed(self, states: Any, weight: Any) -> Any:
+        return rms_norm(states, weight.shape, eps=self.config["rms_norm_eps"]).to(weight) * weight
+
+    def _rotation(self, positions: Any) -> Callable[[Any], Any]:
+        half = self.config["hidden_size"] // self.config["num_attention_heads"] // 2
+        rates = self.config["rope_theta"] ** -(torch.arange(half, device=positions.device) / half)
+        angles = (positions[:, None] * rates)[:, None, :]
+        cos, sin = torch.cat([angles.cos()] * 2, dim=-1), torch.cat([-angles.sin(), angles.sin()], dim=-1)
+        return lambda x: (x * cos + x.roll(half, dims=-1) * sin).to(x)
+
+
+def _attend(queries: Any, memory: Any, mask: Any) -> Any:
+    """Heads that share their keys are asked as one, which reads those keys once."""
+    count, heads, width = queries.shape
+    keys, values = memory[:, None]
+    grouped = queries.transpose(0, 1).reshape(1, keys.shape[1], -1, width)
+    attended = scaled_dot_product_attention(grouped, keys, values, mask.repeat(heads // keys.shape[1], 1))
+    return attended.reshape(heads, count, width).transpose(0, 1).flatten(1)

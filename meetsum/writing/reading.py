@@ -1,0 +1,126 @@
+"""The writer of the best preset, which reads each passage once, and the prompts that it was trained on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import count, groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from meetsum.engines.device import loaded
+from meetsum.progress import Advance
+from meetsum.writing.answers import NOTHING, parse, without_marks
+from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
+from meetsum.writing.tuned import TunedWriter
+
+if TYPE_CHECKING:
+    from meetsum.engines.reader import Reader
+
+Passage = tuple[tuple[str, float], ...]  # parts, each with the bias of its tokens
+Batch = dict[Passage, list[int]]  # with the places of the requests about each
+
+# These bound the memory that attention keeps.
+BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
+FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
+LEAD_WORDS = 14
+_BRIEF = "\nQuote a turn, and minute what it settles, assigns or raises, if anything. Name the subject in full."
+_QUESTIONS: dict[Task, str] = {
+    "decision": "Decision settled here:",
+    "action": "Task assigned here:",
+    "problem": "Problem raised here:",
+    "next": "Next meeting:",
+    "point": "Key point here:",
+    "topic": "Title and summary:",
+}
+
+
+class ReadingWriter:
+    multilingual = False
+    reads_passages = True
+
+    def __init__(self, models: Path | None) -> None:
+        self._models = models
+        self._quick = TunedWriter(models)
+
+    @cached_property
+    def _model(self) -> "Reader":
+        from meetsum.engines.reader import Reader
+
+        return loaded(Reader, self._models)
+
+    def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
+        answers: dict[int, Answer] = {}
+        batches = list(_batches(requests))
+        read, total = count(1), sum(map(len, batches))
+        for batch in batches:
+            answers |= self._answered(batch, requests, lambda: advance(next(read), total))
+        return [answers[i] for i in range(len(requests))]
+
+    def judge(self, questions: Sequence[Question]) -> list[float]:
+        """These are about a few turns, which the smaller model was taught to judge, in a tenth of the time."""
+        return self._quick.judge(questions)
+
+    def translate(self, lines: Sequence[str], language: str) -> list[str]:
+        return self._quick.translate(lines, language)
+
+    def _answered(self, batch: Batch, requests: Sequence[Request], tick: Callable[[], None]) -> dict[int, Answer]:
+        from meetsum.engines.reader import Asked
+
+        asked = {}
+        for passage, places in batch.items():
+            page = self._model.read(passage)
+            asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
+            tick()
+        written = dict(zip(asked, self._model.write(list(asked.values()), f" {NOTHING}"), strict=True))
+        entries = {i: parse(requests[i].task, one.text) for i, one in written.items()}
+        claims = [Asked(asked[i].page, *_claim(entry.text)) for i in asked for entry in entries[i]]
+        verdicts = iter(self._model.yes_or_no(claims))
+        return {
+            i: Answer(tuple(replace(entry, entailed=next(verdicts)) for entry in entries[i]), willing, certainty)
+            for i, (_, willing, certainty) in written.items()
+        }
+
+
+def _batches(requests: Sequence[Request]) -> Iterator[Batch]:
+    places = defaultdict(list)
+    for i, request in enumerate(requests):
+        places[passage_for(request.excerpt)].append(i)
+    batch: Batch = {}
+    words = 0
+    for passage, own in places.items():
+        if words >= BATCH_WORDS:
+            yield batch
+            batch, words = {}, 0
+        batch[passage] = own
+        words += sum(len(text.split()) for text, _ in passage) + WORDS_PER_PASSAGE + WORDS_PER_QUESTION * len(own)
+    if batch:
+        yield batch
+
+
+def passage_for(excerpt: Excerpt) -> Passage:
+    """Give each speech one line, however many turns it has. Which turn is marked is left to the cue."""
+    parts = []
+    for (speaker, aside), own in groupby(excerpt, lambda said: (said.speaker, said.aside)):
+        turns = [(f" {without_marks(said.text)}", said.bias) for said in own]
+        parts += [(f"{'(' * aside}{speaker}:", 0.0), *turns[:-1], (f"{turns[-1][0]}{')' * aside}\n", turns[-1][1])]
+    return (*parts, (_BRIEF, 0.0))
+
+
+def wording_for(asked: Request | Question) -> tuple[str, str]:
+    """Return the cue and the question. All tasks for one turn share their cue."""
+    if isinstance(asked, Question):
+        return _claim(asked.line)
+    cue = "The whole passage.\n" if asked.task == "topic" else _marked(asked.excerpt)
+    return cue, _QUESTIONS[asked.task]
+
+
+def _claim(line: str) -> tuple[str, str]:
+    return f'Claim: "{without_marks(line)}"\n', "Does the passage bear it out (yes or no):"
+
+
+def _marked(excerpt: Excerpt) -> str:
+    at, said = next((at, said) for at, said in enumerate(excerpt) if said.marked)
+    is_led = at and len(said.text.split()) < FEW_WORDS
+    lead = f'After "{" ".join(excerpt[at - 1].text.split()[-LEAD_WORDS:])}", ' if is_led else ""
+    return without_marks(f'{lead}{said.speaker} said: "{said.text}"\n')

@@ -1,0 +1,92 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meetsum.engines.spotter import TAGS
+from meetsum.writing import perusal
+from meetsum.writing.check import grounded
+from meetsum.writing.digest import POINTS, Brief
+from meetsum.writing.lines import mentioned
+from meetsum.writing.passages import MAX_WORDS, marking, passage_of, passages
+from meetsum.writing.reading import passage_for, wording_for
+from meetsum.writing.requests import Entry, Request
+from meetsum.writing.talk import Talk
+
+lengths = st.lists(st.integers(1, 150), min_size=1, max_size=60)
+
+
+def talk_of(texts, **tags):
+    table = np.zeros((len(texts), len(TAGS)))
+    for name, values in tags.items():
+        table[:, TAGS.index(name)] = values
+    return Talk([turn % 2 for turn in range(len(texts))], texts, table, np.full(len(texts), 0.5))
+
+
+def filler(sizes):
+    return [" ".join(f"pump{'abcde'[word % 5]}" for word in range(size)) for size in sizes]
+
+
+def asking(task, passage):
+    return Request(task, passage, is_passage=True)
+
+
+def own(passage):
+    return [said.index for said in passage if not said.aside]
+
+
+@given(lengths, st.data())
+def test_each_turn_of_a_topic_is_in_one_passage_of_a_bounded_size(sizes, data):
+    first = data.draw(st.integers(0, len(sizes) - 1))
+    topic = range(first, data.draw(st.integers(first + 1, len(sizes))))
+    cut = passages(talk_of(filler(sizes)), topic)
+    assert [turn for passage in cut for turn in own(passage)] == list(topic)
+    assert all(sum(sizes[turn] for turn in own(passage)) <= MAX_WORDS + max(sizes) for passage in cut)
+
+
+@given(lengths, st.sampled_from(list(POINTS)))
+def test_a_sure_turn_is_asked_about_and_no_passage_is_read_twice(sizes, length):
+    talk, topic = talk_of(filler(sizes), action=0.9, point=0.9), range(len(sizes))
+    asked = [Request(one.task, one.excerpt(1.0)) for one in perusal.candidates(talk, Brief([topic], [None], length))]
+    marked = [said.index for one in asked if one.task == "action" for said in one.excerpt if said.marked]
+    assert marked == list(topic)
+    assert len({passage_for(one.excerpt) for one in asked}) <= len(passages(talk, topic))
+    assert 1 <= sum(one.task in ("topic", "point") for one in asked) <= POINTS[length] + 1
+
+
+def test_in_a_passage_the_nearest_turns_are_cited():
+    texts = ["The boiler leaks."] + ["Lovely weather."] * 39
+    texts[10] = texts[39] = "The boiler is old."
+    texts[20], texts[21] = "Can you order a valve?", "Yes."
+    passage = marking(passage_of(talk_of(texts), range(40), ()), 20)
+    line = grounded(Entry("Order a valve for the boiler", owner="Person2"), asking("action", passage), 1)
+    assert line.evidence[:2] == (20, 10)
+    assert mentioned(line.owner) == [21]
+
+
+def test_a_topic_is_never_placed_at_a_turn_that_is_only_shown_aside():
+    talk = talk_of(["The old boiler leaks badly.", "Order a valve."])
+    entry = Entry("A valve was ordered for the old boiler, which leaks badly.")
+    assert grounded(entry, asking("topic", passage_of(talk, [1], [0])), 1).evidence == (1, 0)
+
+
+def test_a_view_may_be_told_as_one_but_is_no_decision():
+    passage = marking(passage_of(talk_of(["Maybe a bigger boiler."]), [0], ()), 0)
+    entry = Entry("A bigger boiler was suggested.")
+    assert grounded(entry, asking("point", passage), 1)
+    assert not grounded(entry, asking("decision", passage), 1)
+    assert not grounded(entry, Request("point", passage), 1)
+    assert not grounded(Entry("Severin suggested a bigger boiler."), asking("point", passage), 1)
+
+
+def test_no_owner_date_or_sign_comes_from_the_far_end_of_a_passage():
+    texts = ["Hello folks, it went out on Friday, ten percent up."] + ["Lovely weather."] * 39 + ["Order 20 valves."]
+    request = asking("action", marking(passage_of(talk_of(texts), range(41), ()), 40))
+    line = grounded(Entry("Order 20 valves", owner="Everyone", due="on Friday"), request, 1)
+    assert (line.owner, line.due, line.evidence) == (None, None, (40,))
+    assert not grounded(Entry("Order 20% valves"), request, 1)
+
+
+def test_a_bare_answer_is_quoted_with_what_it_answers():
+    passage = passage_of(talk_of(["Will you paint it?", "Yes.", "And fix the roof?", "Yes."], action=1), range(4), ())
+    first, second = (wording_for(Request("action", marking(passage, turn)))[0] for turn in (1, 3))
+    assert "paint" in first and "roof" in second
