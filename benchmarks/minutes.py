@@ -1,25 +1,27 @@
-"""Score default minutes on the invented dev cases and on AMI dev: python -m benchmarks.minutes [cases] [ami]"""
+"""Score minutes on the invented dev cases and on AMI dev: python -m benchmarks.minutes [cases] [ami] [PRESET]"""
 
 import json
 import sys
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, cast
 
 import meetsum
 from benchmarks import inputs
 from benchmarks.simulate import DATA, WORK
 from meetsum.evaluation import evaluate
+from meetsum.settings import Preset, Settings
 
 
-def scores_of(source: Path, reference: Path, group: str) -> Any:
-    paths = meetsum.save(meetsum.summarize(source), WORK / group / source.stem)
+def scores_of(source: Path, reference: Path, group: str, settings: Settings) -> Any:
+    folder = WORK / (group if settings.preset == Settings.preset else f"{group}-{settings.preset}")
+    paths = meetsum.save(meetsum.summarize(source, settings), folder / source.stem)
     (scores,) = evaluate(paths[1], [reference]).values()
     return scores
 
 
-def cases() -> dict[str, float]:
-    scores = [scores_of(source, source.with_suffix(".truth.json"), "cases") for source in inputs.cases()]
+def cases(settings: Settings) -> dict[str, float]:
+    scores = [scores_of(source, source.with_suffix(".truth.json"), "cases", settings) for source in inputs.cases()]
     return item_f1(scores) | _topics(scores)
 
 
@@ -46,8 +48,8 @@ def ami_dev() -> list[Path]:
     return [path for path in sorted((DATA / "ami").glob("*.json")) if json.loads(path.read_bytes())["split"] == "dev"]
 
 
-def ami() -> dict[str, float]:
-    scores = [scores_of(as_transcript(reference), reference, "ami") for reference in ami_dev()]
+def ami(settings: Settings) -> dict[str, float]:
+    scores = [scores_of(as_transcript(reference), reference, "ami", settings) for reference in ami_dev()]
     total = {key: sum(score["links"][key] for score in scores) for key in ("near", "listed", "found", "true")}
     return {
         "near_a_linked_turn": total["near"] / total["listed"],
@@ -63,5 +65,8 @@ def _topics(scores: list[Any]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["cases", "ami"]:
-        print(name, {key: round(value, 3) for key, value in {"cases": cases, "ami": ami}[name]().items()}, flush=True)
+    sets = {"cases": cases, "ami": ami}
+    (preset,) = set(sys.argv[1:]) - set(sets) or [Settings.preset]
+    chosen = Settings(preset=cast(Preset, preset))
+    for name in [name for name in sys.argv[1:] if name in sets] or sets:
+        print(name, {key: round(value, 3) for key, value in sets[name](chosen).items()}, flush=True)

@@ -25,7 +25,8 @@ MINUTES_WORDS = content(
 # The writer that reads passages is taught to tell a view as a view.
 _REPORTING = re.compile(
     r"\b(?:suggested|argued|reported|presented|explained|raised|asked|preferred|favou?red|opposed|supported|objections?"
-    r"|concerns?|questions?|whether|open|settled|group|others|several|participants|views|differed)\b",
+    r"|concerns?|questions?|whether|(?:left|remains?|remained) open|settled|group|others|several|participants|views"
+    r"|differed)\b",
     re.IGNORECASE,
 )
 _IRREGULAR = {
@@ -46,7 +47,7 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     if len(text.split()) > MAX_WORDS or _stutters(text) or _says_it_twice(text) or has_unsaid_sign(text, spoken):
         return None
     is_view = request.is_passage and request.task in ("topic", "point", "problem")
-    theirs = _REPORTING.sub("was", entry.text) if is_view else entry.text
+    theirs = _without_reporting(entry.text, spoken) if is_view else entry.text
     if not facts(text) <= stated(spoken) or not _keeps_to_their_words(theirs, request):
         return None
     title = entry.title if entry.title and _fits_as_title(entry.title, excerpt) else None
@@ -67,6 +68,11 @@ def title_alone(request: Request, entry: Entry) -> Line | None:
     fits = entry.title and _fits_as_title(entry.title, request.excerpt)
     first = next(said.index for said in request.excerpt if not said.aside)
     return Line("topic", "", (first,), 0, title=entry.title) if fits else None
+
+
+def _without_reporting(text: str, spoken: str) -> str:
+    said = content(spoken)
+    return _REPORTING.sub(lambda word: word[0] if content(word[0]) <= said else "was", text)
 
 
 def _keeps_to_their_words(labelled: str, request: Request) -> bool:

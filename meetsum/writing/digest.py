@@ -103,7 +103,7 @@ def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) ->
     rank = {"topic": 0, "decision": 1, "problem": 2, "point": 3, "action": 4, "next": 5}
     usable = [line for line in gists + _statements(others, talk) if not line.quoted or line.task == "decision"]
     usable.sort(key=lambda line: (rank["point" if line.quoted else line.task], -line.score))
-    topics = sorted(brief.topics, key=lambda turns: -np.sort(talk.importance[turns])[-6:].sum())
+    topics = sorted(brief.topics, key=lambda turns: -talk.weight(turns))
     chosen: list[Line] = []
     sure = [line for line in usable if line.score >= SURE * MIN_WORTH[line.task]]
     least = MIN_SENTENCES[brief.length]

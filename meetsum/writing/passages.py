@@ -10,12 +10,13 @@ import numpy as np
 from meetsum.writing.excerpts import excerpt_of
 from meetsum.writing.requests import Excerpt
 from meetsum.writing.talk import Talk
+from meetsum.writing.wording import NEGATION
 
 MAX_WORDS = 650
 # The words shown aside: the topic's opening, which tends to name it, and those that lead into and follow the passage.
 OPENING_WORDS, LEAD_WORDS, TRAIL_WORDS = 60, 90, 25
 LEAD_WORDS_OF_ANOTHER_TOPIC = 25
-MIN_ANSWERED = 0.1  # a bare "yeah" is shown only close to a turn that may hold an item
+MIN_ANSWERED = 0.1  # a bare "yeah" is shown only after a question, or a turn that may hold an item
 
 
 def passages(talk: Talk, topic: range) -> list[Excerpt]:
@@ -51,5 +52,8 @@ def _as_far_as(talk: Talk, turns: range, words: int) -> range:
 
 
 def _matters(talk: Talk, turn: int) -> bool:
+    is_answer = NEGATION.search(talk.texts[turn]) or (turn and talk.texts[turn] and talk.texts[turn - 1].endswith("?"))
     near = slice(max(0, turn - 2), turn + 1)
-    return bool(talk.stems[turn]) or any(talk.tag(tag)[near].max() >= MIN_ANSWERED for tag in ("decision", "action"))
+    return bool(talk.stems[turn] or is_answer) or any(
+        talk.tag(tag)[near].max() >= MIN_ANSWERED for tag in ("decision", "action")
+    )

@@ -1,20 +1,17 @@
 """Ask for a meeting's items, topics and points in one go, of a writer that reads whole passages."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-import numpy as np
-
+from meetsum.writing import items
 from meetsum.writing.digest import POINTS, Brief, point_turns, worth_telling
-from meetsum.writing.excerpts import around, key_turns
 from meetsum.writing.items import likely_turns
 from meetsum.writing.passages import marking, passages
 from meetsum.writing.requests import Excerpt, Task
 from meetsum.writing.talk import Talk
-from meetsum.writing.write import Candidate
+from meetsum.writing.write import Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
-MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.06, "action": 0.08, "problem": 0.3, "next": 0.25}
+MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.06, "action": 0.08, "problem": 0.3}
 WORDS_PER_CANDIDATE = 300
 SPOTTERS_SHARE = 0.4
 _OUTCOMES: tuple[Task, ...] = ("decision", "action")
@@ -25,12 +22,14 @@ def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
     # A task is easily taken for a decision, and a second question about a turn costs little.
     likely += [(turn, task) for turn, own in likely for task in _OUTCOMES if own in _OUTCOMES]
     anchors = {turn for turn, task in likely if talk.likelihood(task)[turn] >= 0.5}
-    asked = []
+    # Passages seldom showed it a next meeting, so those turns get the usual short excerpts.
+    dated = likely_turns(talk, {"next": items.MIN_LIKELIHOOD["next"]}, WORDS_PER_CANDIDATE)
+    asked = [candidate_at(talk, *one) for one in dated]
     for topic in brief.topics:
         cut = passages(talk, topic)
         wanted = sorted({(turn, task) for turn, task in likely if turn in topic})
-        if worth_telling(talk, topic) or any(turn in topic for turn in anchors):
-            gists = list(_gists(talk, cut))[: POINTS[brief.length] + 1]
+        if worth_telling(talk, topic) or wanted:
+            gists = _gists(talk, cut)[: POINTS[brief.length] + 1]
             points = point_turns(talk, topic, anchors, POINTS[brief.length] + 1 - len(gists))
             asked += gists
             wanted += [(turn, "point") for turn in points]
@@ -42,17 +41,16 @@ def _own(passage: Excerpt) -> list[int]:
     return [said.index for said in passage if not said.aside]
 
 
-def _gists(talk: Talk, cut: Sequence[Excerpt]) -> Iterator[Candidate]:
+def _gists(talk: Talk, cut: Sequence[Excerpt]) -> list[Candidate]:
     """The weightiest passage comes first."""
-    for passage in sorted(filter(_own, cut), key=lambda passage: -np.sort(talk.importance[_own(passage)])[-6:].sum()):
-        yield Candidate("topic", 1, _whole_at_first(passage, partial(key_turns, talk, _own(passage), ())))
+    ranked = sorted(filter(_own, cut), key=lambda passage: -talk.weight(_own(passage)))
+    return [_whole("topic", 1, passage) for passage in ranked]
 
 
 def _at(talk: Talk, passage: Excerpt, turn: int, task: Task) -> Candidate:
     likelihood = max(talk.likelihood(own)[turn] for own in (_OUTCOMES if task in _OUTCOMES else (task,)))
-    excerpt = _whole_at_first(marking(passage, turn), partial(around, talk, turn, task, ()))
-    return Candidate(task, float(likelihood) ** SPOTTERS_SHARE, excerpt)
+    return _whole(task, float(likelihood) ** SPOTTERS_SHARE, marking(passage, turn))
 
 
-def _whole_at_first(passage: Excerpt, shorter: Callable[[float], Excerpt]) -> Callable[[float], Excerpt]:
-    return lambda share: passage if share == 1 else shorter(share)
+def _whole(task: Task, likelihood: float, passage: Excerpt) -> Candidate:
+    return Candidate(task, likelihood, lambda _: passage, is_passage=True)

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from itertools import count, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from meetsum.engines.device import loaded
-from meetsum.progress import Advance
+from meetsum.engines.device import loaded, release_memory
+from meetsum.progress import Advance, ignore
 from meetsum.writing.answers import NOTHING, parse, without_marks
 from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
 from meetsum.writing.tuned import TunedWriter
@@ -22,6 +21,8 @@ Batch = dict[Passage, list[int]]  # with the places of the requests about each
 
 # These bound the memory that attention keeps.
 BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
+# It words more freely than the default writer, and so is less sure. These powers put its scores on that one's scale.
+WILLING, CERTAIN, ENTAILED = 1.0, 1.0, 1.0
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
 LEAD_WORDS = 14
 _BRIEF = "\nQuote a turn, and minute what it settles, assigns or raises, if anything. Name the subject in full."
@@ -43,43 +44,55 @@ class ReadingWriter:
         self._models = models
         self._quick = TunedWriter(models)
 
-    @cached_property
-    def _model(self) -> "Reader":
-        from meetsum.engines.reader import Reader
-
-        return loaded(Reader, self._models)
-
     def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
-        answers: dict[int, Answer] = {}
-        batches = list(_batches(requests))
-        read, total = count(1), sum(map(len, batches))
-        for batch in batches:
-            answers |= self._answered(batch, requests, lambda: advance(next(read), total))
-        return [answers[i] for i in range(len(requests))]
+        """Short excerpts go to the smaller model, which was trained on such."""
+        read = iter(self._read([request for request in requests if request.is_passage], advance))
+        quick = iter(self._quick.write([request for request in requests if not request.is_passage], ignore))
+        return [next(read if request.is_passage else quick) for request in requests]
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
-        """These are about a few turns, which the smaller model was taught to judge, in a tenth of the time."""
         return self._quick.judge(questions)
 
     def translate(self, lines: Sequence[str], language: str) -> list[str]:
         return self._quick.translate(lines, language)
 
-    def _answered(self, batch: Batch, requests: Sequence[Request], tick: Callable[[], None]) -> dict[int, Answer]:
-        from meetsum.engines.reader import Asked
+    def _read(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
+        if not requests:
+            return []
+        from meetsum.engines.reader import Reader
 
-        asked = {}
-        for passage, places in batch.items():
-            page = self._model.read(passage)
-            asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
-            tick()
-        written = dict(zip(asked, self._model.write(list(asked.values()), f" {NOTHING}"), strict=True))
-        entries = {i: parse(requests[i].task, one.text) for i, one in written.items()}
-        claims = [Asked(asked[i].page, *_claim(entry.text)) for i in asked for entry in entries[i]]
-        verdicts = iter(self._model.yes_or_no(claims))
-        return {
-            i: Answer(tuple(replace(entry, entailed=next(verdicts)) for entry in entries[i]), willing, certainty)
-            for i, (_, willing, certainty) in written.items()
-        }
+        model = loaded(Reader, self._models)
+        answers: dict[int, Answer] = {}
+        batches = list(_batches(requests))
+        read, total = count(1), sum(map(len, batches))
+        for batch in batches:
+            answers |= _answered(model, batch, requests, lambda: advance(next(read), total))
+        del model
+        release_memory()
+        return [answers[i] for i in range(len(requests))]
+
+
+def _answered(
+    model: "Reader", batch: Batch, requests: Sequence[Request], tick: Callable[[], None]
+) -> dict[int, Answer]:
+    from meetsum.engines.reader import Asked
+
+    asked = {}
+    for passage, places in batch.items():
+        page = model.read(passage)
+        asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
+        tick()
+    written = dict(zip(asked, model.write(list(asked.values()), f" {NOTHING}"), strict=True))
+    entries = {i: parse(requests[i].task, one.text) for i, one in written.items()}
+    verdicts = iter(model.yes_or_no([Asked(asked[i].page, *_claim(one.text)) for i in asked for one in entries[i]]))
+    return {
+        i: Answer(
+            tuple(replace(entry, entailed=next(verdicts) ** ENTAILED) for entry in entries[i]),
+            willing**WILLING,
+            certainty**CERTAIN,
+        )
+        for i, (_, willing, certainty) in written.items()
+    }
 
 
 def _batches(requests: Sequence[Request]) -> Iterator[Batch]:
@@ -102,7 +115,7 @@ def passage_for(excerpt: Excerpt) -> Passage:
     """Give each speech one line, however many turns it has. Which turn is marked is left to the cue."""
     parts = []
     for (speaker, aside), own in groupby(excerpt, lambda said: (said.speaker, said.aside)):
-        turns = [(f" {without_marks(said.text)}", said.bias) for said in own]
+        turns = [(f" {_plain(said.text)}", said.bias) for said in own]
         parts += [(f"{'(' * aside}{speaker}:", 0.0), *turns[:-1], (f"{turns[-1][0]}{')' * aside}\n", turns[-1][1])]
     return (*parts, (_BRIEF, 0.0))
 
@@ -116,11 +129,16 @@ def wording_for(asked: Request | Question) -> tuple[str, str]:
 
 
 def _claim(line: str) -> tuple[str, str]:
-    return f'Claim: "{without_marks(line)}"\n', "Does the passage bear it out (yes or no):"
+    return f'Claim: "{_plain(line)}"\n', "Does the passage bear it out (yes or no):"
 
 
 def _marked(excerpt: Excerpt) -> str:
     at, said = next((at, said) for at, said in enumerate(excerpt) if said.marked)
     is_led = at and len(said.text.split()) < FEW_WORDS
-    lead = f'After "{" ".join(excerpt[at - 1].text.split()[-LEAD_WORDS:])}", ' if is_led else ""
-    return without_marks(f'{lead}{said.speaker} said: "{said.text}"\n')
+    lead = f'After "{_plain(" ".join(excerpt[at - 1].text.split()[-LEAD_WORDS:]))}", ' if is_led else ""
+    return f'{lead}{said.speaker} said: "{_plain(said.text)}"\n'
+
+
+def _plain(text: str) -> str:
+    """Speech must not close its quotation, or spell a control token."""
+    return without_marks(text).replace('"', "'").replace("<", "< ")

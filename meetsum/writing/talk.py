@@ -15,6 +15,7 @@ from meetsum.writing.wording import content
 BIAS_PER_SALIENCE = 0.5
 BIAS_PER_ATTENTION = 16.0  # chosen by benchmarks.ablation
 FEW_TURNS = 3  # added to everyone's, since a short meeting tells little about who chairs it
+WEIGHED_TURNS = 6
 LIKELY = 0.625  # a turn with such a tag is always put to the writer
 
 
@@ -34,6 +35,10 @@ class Talk:
 
     def likelihood(self, task: str) -> np.ndarray:
         return self.tag(task) * self.authority if task == "decision" and self.in_english else self.tag(task)
+
+    def weight(self, turns: Sequence[int]) -> float:
+        """A stretch weighs what its few most important turns do, so that length alone does not count."""
+        return float(np.sort(self.importance[turns])[-WEIGHED_TURNS:].sum())
 
     @cached_property
     def sizes(self) -> np.ndarray:

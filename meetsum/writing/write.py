@@ -33,6 +33,7 @@ class Candidate:
     task: Task
     likelihood: float  # by the spotter
     excerpt: Callable[[float], Excerpt]  # given its share of the usual size
+    is_passage: bool = False
 
 
 def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
@@ -44,7 +45,7 @@ def write(
 ) -> list[list[Line]]:
     """Return each candidate's lines."""
     requests = [
-        Request(candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=writer.reads_passages)
+        Request(candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=candidate.is_passage)
         for candidate in candidates
     ]
     answers = _answers(requests, writer, advance)
@@ -60,7 +61,8 @@ def write(
             for share, is_strict in RETRIES.get(requests[i].task, [])[attempt : attempt + 1]
             if not attempt or (not lines[i] and scores[i] >= QUOTE_SCORE)
         }
-        again = {i: request for i, request in again.items() if request != requests[i]}
+        # What a writer makes of less than its passage is worse than no line.
+        again = {i: request for i, request in again.items() if request != requests[i] and not request.is_passage}
         second = zip(again.values(), _answers(list(again.values()), writer, lambda *_: advance(1, 1)), strict=True)
         for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
             lines[i] = max(lines[i], rewritten, key=len)
@@ -94,9 +96,9 @@ def _trust(entailed: float, answer: Answer) -> float:
     return entailed**0.75 * answer.certainty**3
 
 
-def _cohesion(line: Line, writer: Writer) -> float:
+def _cohesion(line: Line, request: Request) -> float:
     """A topic's sentence that is stitched from far-apart turns is seldom true, unless those between were read too."""
-    is_stitched = line.task == "topic" and not writer.reads_passages
+    is_stitched = line.task == "topic" and not request.is_passage
     return (max(line.evidence) - min(line.evidence) + 1) ** -0.2 if is_stitched else 1.0
 
 
@@ -112,7 +114,7 @@ def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writ
     lines: dict[int, list[Line]] = {i: [] for i in asked}
     for i, line, entry in written:
         trust = _trust(next(verdicts) if entry.entailed is None else entry.entailed, asked[i][1])
-        if (worth := line.score * trust * _cohesion(line, writer)) >= MIN_WORTH[line.task]:
+        if (worth := line.score * trust * _cohesion(line, asked[i][0])) >= MIN_WORTH[line.task]:
             lines[i].append(replace(line, score=worth))
     return lines
 
