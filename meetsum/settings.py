@@ -113,6 +113,11 @@ class Settings:
         return self.preset != "fast"
 
     @property
+    def reads_passages(self) -> bool:
+        """Whether the built-in writer is the larger one, which reads all of the talk."""
+        return self.preset == "best"
+
+    @property
     def left_out(self) -> list[Span]:
         """The spans that must reach no output."""
         edges = [Span(0, self.start), Span(self.end, inf)]

@@ -69,5 +69,6 @@ def pull(names: tuple[str, ...], **given: Any) -> None:
 
     settings = settings_of(given)
     with progress_bars():
-        for model in [table.named(name) for name in names] or store.defaults(settings.recogniser, settings.models):
+        named = [table.named(name) for name in names]
+        for model in named or store.defaults(settings.recogniser, settings.models, settings.reads_passages):
             show([store.pull(model, settings.models)], [])

@@ -65,7 +65,7 @@ RECOGNISER_OPTIONS = [
         "--preset",
         type=click.Choice(get_args(Preset)),
         show_default=Settings.preset,
-        help="fast: a smaller recogniser and fewer tries; best: a large recogniser.",
+        help="fast: a smaller recogniser and fewer tries; best: a larger recogniser and writer.",
     ),
     _models(
         "--asr",

@@ -54,13 +54,13 @@ def first_available(choices: Sequence[Model], models: Path | None) -> Model:
     return choices[-1]
 
 
-def defaults(asr: str, models: Path | None) -> list[Model]:
+def defaults(asr: str, models: Path | None, reads_passages: bool = False) -> list[Model]:
     """List what every command needs by default, in English. The better voice model is asked for again."""
     recogniser = table.whisper(asr)
     with suppress(ModelError):
         fetch(table.VOICES[0], models)
     voices = first_available(table.VOICES, models)
-    writing = [table.SPOTTER, table.WRITER, table.MEANING]
+    writing = [table.SPOTTER, table.WRITER, table.MEANING, *[table.PASSAGE_WRITER] * reads_passages]
     seeing = [table.FACES, table.DISTANT_FACES, table.READING]
     hiding = [table.NAMES, table.whisper(table.checking_size(asr)), *table.voices_of("en")]
     return [table.SEGMENTATION, voices, recogniser, *writing, *seeing, *hiding, *table.SEARCHING]

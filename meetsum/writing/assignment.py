@@ -13,6 +13,7 @@ _NOBODY = re.compile(r"(?i:(?:some|any|no) ?(?:one|body)|whoever|we|you|they|he|
 _EVERYONE = re.compile(
     r"\b(?:every(?:one|body)|(?:you|we) all|y'all|(?:all|each) of (?:you|us)|folks)\b", re.IGNORECASE
 )
+_VOLUNTEERING = re.compile(r"\bI(?:'ll| will|(?:'m| am) (?:going to|gonna))\b")
 # Words beside a day that make it another day.
 _BEFORE_DAY = r"(?:(?:a|one|two) weeks? (?:on|from) |(?:next|last) (?:week )?)?"
 _AFTER_DAY = r"(?: (?:after next|(?:of )?next (?:week|month)|week\b))?"
@@ -24,6 +25,14 @@ def assigned(line: Line, entry: Entry, excerpt: Excerpt) -> Line:
     owner = with_mentions(" and ".join(filter(None, parts)), excerpt) or None
     due, dated = _due(entry.due, excerpt)
     return replace(line, owner=owner, due=due, evidence=(*line.evidence, *dated, *mentioned(owner or "")))
+
+
+def with_volunteer(entry: Entry, request: Request) -> Entry:
+    """Among a passage's many speakers, a writer may miscount. Whoever says "I'll" outranks one who is nowhere near."""
+    marked = next((said for said in request.excerpt if said.marked), None)
+    is_lost = LABEL.fullmatch(entry.owner or "") and not _owner(entry.owner or "", request.excerpt)
+    is_taken = request.is_passage and is_lost and marked and _VOLUNTEERING.search(marked.text)
+    return replace(entry, owner=marked.speaker) if marked and is_taken else entry
 
 
 def near_turns(request: Request) -> Excerpt:

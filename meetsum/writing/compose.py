@@ -58,9 +58,9 @@ def _in_turn(
 def _at_once(
     talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance, retries: bool
 ) -> tuple[Items, list[Line]]:
-    written = write(perusal.candidates(talk, brief), talk, writer, _step(advance, 0, 0.85), retries)
-    found = [line for lines in written for line in lines if line.task in ITEMS]
-    items = reconciled(found, talk, writer, meaning, retries)
+    asked = perusal.candidates(talk, brief)
+    written = write(asked, talk, writer, _step(advance, 0, 0.85), retries)
+    items = reconciled(perusal.chosen_items(asked, written), talk, writer, meaning, retries)
     stale, told = items.stale, [line for lines in written for line in lines[:1] if line.task not in ITEMS]
     return items, [replace(line, text="") if stale & set(line.evidence) else line for line in told]
 

@@ -2,8 +2,10 @@
 
 import re
 
+from meetsum.english import frequency
 from meetsum.writing.wording import DATE_WORDS, NUMBER_WORDS, words
 
+HEARD_LETTERS = 6
 NUMERALS = NUMBER_WORDS | {"one", "first", "second"}
 _SIGNS = {"£": "pound|quid", "$": "dollar|buck", "€": "euro", "%": "per ?cent"}
 _NUMERAL = rf"(?:{'|'.join(sorted(NUMERALS))})\b"
@@ -16,6 +18,18 @@ _PRONOUN_ONE = re.compile(rf"\b(that|this|the|which|each|other) one (?!{_SCALE})
 def facts(text: str) -> set[str]:
     dates = {word for word in words(text) if word in DATE_WORDS} | ({"may"} if text.startswith("May ") else set())
     return names(text) | dates | _numbers(text)
+
+
+def clash(one: str, other: str) -> bool:
+    """Say whether each has a name that the other lacks, or each a number or date."""
+    named = [{_as_heard(name) for name in names(text) - DATE_WORDS} for text in (one, other)]
+    counted = [facts(text) - (names(text) - DATE_WORDS) for text in (one, other)]
+    return any(ours - theirs and theirs - ours for ours, theirs in (named, counted))
+
+
+def _as_heard(name: str) -> str:
+    """A recogniser ends a long name that it does not know differently each time."""
+    return name if frequency(name) else name[:HEARD_LETTERS]
 
 
 def names(text: str) -> set[str]:

@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 
-from meetsum.writing import items
 from meetsum.writing.digest import POINTS, Brief, point_turns, worth_telling
 from meetsum.writing.items import likely_turns
+from meetsum.writing.lines import Line
 from meetsum.writing.passages import marking, passages
+from meetsum.writing.reconcile import NEARBY_TURNS, subject_of
 from meetsum.writing.requests import Excerpt, Task
 from meetsum.writing.talk import Talk
-from meetsum.writing.write import Candidate, candidate_at
+from meetsum.writing.write import ITEMS, Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
 MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.06, "action": 0.08, "problem": 0.3}
 WORDS_PER_CANDIDATE = 300
+# It can join a decision to the wrong subject in its passage, so one that is plainly spoken is also worded from a short
+# excerpt. The next meeting, which passages seldom showed it, is worded only so.
+PLAIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.9, "next": 0.25}
+PLAIN_WORTH = 0.3  # with less, such a line only fills a gap
 SPOTTERS_SHARE = 0.4
+REWORDED = 0.6
 _OUTCOMES: tuple[Task, ...] = ("decision", "action")
 
 
@@ -22,9 +28,7 @@ def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
     # A task is easily taken for a decision, and a second question about a turn costs little.
     likely += [(turn, task) for turn, own in likely for task in _OUTCOMES if own in _OUTCOMES]
     anchors = {turn for turn, task in likely if talk.likelihood(task)[turn] >= 0.5}
-    # Passages seldom showed it a next meeting, so those turns get the usual short excerpts.
-    dated = likely_turns(talk, {"next": items.MIN_LIKELIHOOD["next"]}, WORDS_PER_CANDIDATE)
-    asked = [candidate_at(talk, *one) for one in dated]
+    asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD, WORDS_PER_CANDIDATE)]
     for topic in brief.topics:
         cut = passages(talk, topic)
         wanted = sorted({(turn, task) for turn, task in likely if turn in topic})
@@ -35,6 +39,28 @@ def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
             wanted += [(turn, "point") for turn in points]
         asked += [_at(talk, passage, *one) for passage in cut for one in wanted if one[0] in _own(passage)]
     return asked
+
+
+def chosen_items(asked: Sequence[Candidate], written: Sequence[list[Line]]) -> list[Line]:
+    found = [(one, line) for one, lines in zip(asked, written, strict=True) for line in lines if line.task in ITEMS]
+    short = {(line.anchor, line.task): line for one, line in found if not one.is_passage}
+    sure = {place for place, line in short.items() if line.score >= PLAIN_WORTH and not line.quoted}
+    read = [line for one, line in found if one.is_passage and (line.anchor, line.task) not in sure]
+    taken = {(line.anchor, line.task) for line in read}
+    plain = [line for one, line in found if not one.is_passage and (line.anchor, line.task) not in taken]
+    return _without_tasks_as_decisions(plain + read)
+
+
+def _without_tasks_as_decisions(found: Sequence[Line]) -> list[Line]:
+    """Drop a decision that only rewords a surer action, as a turn is asked for both."""
+
+    def rewords(decision: Line, action: Line) -> bool:
+        said = subject_of(decision)
+        is_near = abs(decision.anchor - action.anchor) <= NEARBY_TURNS
+        return is_near and action.score > decision.score and len(said & subject_of(action)) >= REWORDED * len(said)
+
+    actions = [line for line in found if line.task == "action"]
+    return [line for line in found if line.status != "agreed" or not any(rewords(line, one) for one in actions)]
 
 
 def _own(passage: Excerpt) -> list[int]:

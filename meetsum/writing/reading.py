@@ -22,7 +22,8 @@ Batch = dict[Passage, list[int]]  # with the places of the requests about each
 # These bound the memory that attention keeps.
 BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
 # It words more freely than the default writer, and so is less sure. These powers put its scores on that one's scale.
-WILLING, CERTAIN, ENTAILED = 1.0, 1.0, 1.0
+WILLING, ENTAILED = 0.5, 0.5
+CERTAIN: dict[Task, float] = {"decision": 0.55, "action": 0.55, "problem": 0.8, "point": 0.8, "topic": 1.0}
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
 LEAD_WORDS = 14
 _BRIEF = "\nQuote a turn, and minute what it settles, assigns or raises, if anything. Name the subject in full."
@@ -48,7 +49,7 @@ class ReadingWriter:
         """Short excerpts go to the smaller model, which was trained on such."""
         read = iter(self._read([request for request in requests if request.is_passage], advance))
         quick = iter(self._quick.write([request for request in requests if not request.is_passage], ignore))
-        return [next(read if request.is_passage else quick) for request in requests]
+        return [_rescaled(next(read), one.task) if one.is_passage else next(quick) for one in requests]
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
         return self._quick.judge(questions)
@@ -86,13 +87,14 @@ def _answered(
     entries = {i: parse(requests[i].task, one.text) for i, one in written.items()}
     verdicts = iter(model.yes_or_no([Asked(asked[i].page, *_claim(one.text)) for i in asked for one in entries[i]]))
     return {
-        i: Answer(
-            tuple(replace(entry, entailed=next(verdicts) ** ENTAILED) for entry in entries[i]),
-            willing**WILLING,
-            certainty**CERTAIN,
-        )
+        i: Answer(tuple(replace(entry, entailed=next(verdicts)) for entry in entries[i]), willing, certainty)
         for i, (_, willing, certainty) in written.items()
     }
+
+
+def _rescaled(answer: Answer, task: Task) -> Answer:
+    entries = tuple(replace(entry, entailed=(entry.entailed or 0) ** ENTAILED) for entry in answer.entries)
+    return Answer(entries, answer.confidence**WILLING, (answer.certainty or 0) ** CERTAIN[task])
 
 
 def _batches(requests: Sequence[Request]) -> Iterator[Batch]:

@@ -10,7 +10,7 @@ import numpy as np
 from meetsum.engines.meaning import Meaning
 from meetsum.writing.check import MINUTES_WORDS
 from meetsum.writing.excerpts import around
-from meetsum.writing.facts import facts
+from meetsum.writing.facts import clash
 from meetsum.writing.lines import Line, mentioned, with_names
 from meetsum.writing.requests import Question, Writer
 from meetsum.writing.talk import Talk
@@ -123,8 +123,7 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
         return bool(ours & theirs or set(one.evidence) & set(other.evidence)) or likeness >= RELATED
     if not ours & theirs and likeness < SAME_NEARBY:
         return False
-    figures = [facts(with_names(line.text)) for line in (one, other)]
-    if (figures[0] - figures[1] and figures[1] - figures[0]) or _different_owners(one, other, talk):
+    if clash(with_names(one.text), with_names(other.text)) or _different_owners(one, other, talk):
         return False
     if ours - theirs and theirs - ours and one.due and other.due and content(one.due) != content(other.due):
         return False

@@ -8,12 +8,14 @@ from meetsum.engines.device import torch_device
 from meetsum.errors import ModelError
 from meetsum.settings import Settings
 from meetsum.writing.chat import ChatWriter
+from meetsum.writing.reading import ReadingWriter
 from meetsum.writing.requests import Writer
 from meetsum.writing.tuned import TunedWriter
 
 log = logging.getLogger(__name__)
 
-BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own small model
+BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own models
+READER_GIB = 15  # as a card without bfloat16 holds its weights in 32 bits
 # Apache-2.0 models, the best first, each with the GiB that its 16-bit weights and one batch should need.
 GPU_WRITERS = (
     ("Qwen/Qwen3-32B", 70),
@@ -33,7 +35,10 @@ def choose_writer(settings: Settings) -> tuple[Writer, str]:
     if settings.writer != BUILT_IN and (name := settings.writer or _for_gpu(settings)):
         chat = ChatWriter(name, settings.models)
         return chat, chat.label
-    return TunedWriter(settings.models), f"{table.WRITER.label}+{adapter.revision('writer')}"
+    label = f"{table.WRITER.label}+{adapter.revision('writer')}"
+    if settings.reads_passages and not _gpu_is_too_small():
+        return ReadingWriter(settings.models), f"{table.PASSAGE_WRITER.label}+{adapter.revision('reader')}, {label}"
+    return TunedWriter(settings.models), label
 
 
 def _for_gpu(settings: Settings) -> str | None:
@@ -44,6 +49,12 @@ def _for_gpu(settings: Settings) -> str | None:
     except ModelError:
         log.warning("%s cannot be fetched; using the built-in writer.", name)
         return None
+
+
+def _gpu_is_too_small() -> bool:
+    if is_small := 0 < _gpu_memory_gib() < READER_GIB:
+        log.warning("This GPU has too little memory for the best preset's writer; using the default one.")
+    return is_small
 
 
 def best_that_fits(memory_gib: float) -> str | None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,11 +8,12 @@ from meetsum.engines.spotter import TAGS
 from meetsum.writing import perusal
 from meetsum.writing.check import grounded
 from meetsum.writing.digest import POINTS, Brief
-from meetsum.writing.lines import mentioned
+from meetsum.writing.lines import Line, mentioned
 from meetsum.writing.passages import MAX_WORDS, marking, passage_of, passages
 from meetsum.writing.reading import passage_for, wording_for
 from meetsum.writing.requests import Entry, Request
 from meetsum.writing.talk import Talk
+from meetsum.writing.write import Candidate
 
 lengths = st.lists(st.integers(1, 150), min_size=1, max_size=60)
 
@@ -118,3 +121,34 @@ def test_a_topic_with_only_a_doubtful_task_is_still_given_a_title():
     talk = talk_of(filler([20] * 4), point=[0.9, 0, 0, 0], action=[0, 0, 0.45, 0])
     asked = perusal.candidates(talk, Brief([range(2), range(2, 4)], [None, None], "medium"))
     assert [own(one.excerpt(1.0)) for one in asked if one.task == "topic"] == [[0, 1], [2, 3]]
+
+
+def test_who_says_i_will_owns_a_task_if_the_writer_names_someone_far_off():
+    def owner(last):
+        talk = replace(talk_of(["Lovely weather."] * 8 + [last]), speakers=["Ann"] + ["Bo"] * 8)
+        request = asking("action", marking(passage_of(talk, range(9), ()), 8))
+        return grounded(Entry("Order a valve", owner="Person1"), request, 1).owner
+
+    assert mentioned(owner("I'm gonna order a valve.")) == [8]
+    assert owner("Someone should order a valve.") is None
+
+
+def chosen(read, short=()):
+    asked = [Candidate(line.task, 1, tuple, is_passage=line in read) for line in (*read, *short)]
+    return perusal.chosen_items(asked, [[line] for line in (*read, *short)])
+
+
+def test_a_short_excerpts_decision_stands_if_it_is_sure_or_alone():
+    read = Line("decision", "The roof will be painted.", (3,), 0.5, "agreed")
+    sure = Line("decision", "The door will be painted.", (3,), 0.4, "agreed")
+    doubtful, quoted = replace(sure, score=0.25), replace(sure, score=0.9, quoted=True)
+    assert chosen([read], [sure]) == [sure]
+    assert chosen([read], [doubtful]) == chosen([read], [quoted]) == [read]
+    assert chosen([], [doubtful]) == [doubtful]
+
+
+def test_a_task_is_not_listed_again_as_a_decision():
+    task = Line("action", "Write a position on the options.", (3,), 0.6)
+    again = Line("decision", "Clients will write a position on the options.", (5,), 0.4, "agreed")
+    other = Line("decision", "The choice of options was deferred.", (5,), 0.4, "deferred")
+    assert chosen([task, again, other]) == [task, other]

@@ -3,6 +3,7 @@ import pytest
 
 from meetsum.engines.meaning import Meaning
 from meetsum.engines.spotter import TAGS
+from meetsum.writing.facts import clash
 from meetsum.writing.lines import Line
 from meetsum.writing.reconcile import merged
 from meetsum.writing.talk import Talk
@@ -56,3 +57,17 @@ def test_the_later_outcome_holds():
 def test_the_later_of_two_like_decisions_holds_though_it_scores_less(change):
     later = decision(change, 40, score=0.5)
     assert merged([decision("The new company logo will be blue.", 1), later], TALK, MEANING) == [later]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "clashes"),
+    [
+        ("Ring Christine.", "Ring Christopher.", True),
+        ("Order 20 valves.", "Order 30 valves.", True),
+        ("Pour it on Monday.", "Pour it on Friday.", True),
+        ("Order 20 valves.", "Order valves from Leeds.", False),
+        ("Ship it in Zorblatam.", "Ship it in Zorblatar.", False),
+    ],
+)
+def test_only_facts_of_one_kind_clash_and_a_misheard_ending_does_not(one, other, clashes):
+    assert clash(one, other) == clashes

@@ -5,6 +5,7 @@ from meetsum.errors import ModelError
 from meetsum.settings import Settings
 from meetsum.writing import writers
 from meetsum.writing.chat import ChatWriter
+from meetsum.writing.reading import ReadingWriter
 from meetsum.writing.server import ServerWriter
 from meetsum.writing.tuned import TunedWriter
 from meetsum.writing.writers import choose_writer
@@ -59,3 +60,14 @@ def test_a_gpu_that_cannot_fetch_its_writer_takes_the_built_in_one(monkeypatch):
     monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: 24)
     monkeypatch.setattr(writers.store, "fetch", refuse)
     assert isinstance(choose_writer(Settings())[0], TunedWriter)
+
+
+@pytest.mark.parametrize(
+    ("memory_gib", "named", "kind"),
+    [(0, None, ReadingWriter), (7.8, None, TunedWriter), (23.6, "built-in", ReadingWriter), (0, "a/b", ChatWriter)],
+)
+def test_the_best_preset_reads_passages_where_the_model_fits(monkeypatch, memory_gib, named, kind):
+    monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: memory_gib)
+    writer, label = choose_writer(Settings(preset="best", writer=named))
+    assert type(writer) is kind
+    assert (table.PASSAGE_WRITER.label in label) == (kind is ReadingWriter)

@@ -60,7 +60,7 @@ class Batch:
         known = state.jobs_in(queue, self.out) if queue else {}
         known |= {job.key: job for job in state.received(self.out, known)}
         plan = planning.plan(meetings, known, self.source, self.out, self.aim(), {})
-        tasks, hardware = list(plan.tasks.values()), Hardware.here()
+        tasks, hardware = list(plan.tasks.values()), Hardware.here(self.settings)
         costs_s, hours = [cost_s(task.found) for task in tasks], sum(length_s(task.found) for task in tasks) / 3600
         workers, threads = hardware.shape(costs_s, self.workers)
         skipped, seconds = [*tree.skipped, *plan.copies, *tree.unreadable], hardware.seconds(costs_s, workers)
@@ -68,7 +68,7 @@ class Batch:
 
     def run(self, settle_s: float | None = None) -> Summary:
         """With `settle_s`, go on watching until interrupted."""
-        crew: Crew = Machine(self.stall_s, self.workers)
+        crew: Crew = Machine(self.stall_s, self.workers, self.settings)
         if self.scheduler is not None:
             from meetsum.jobs.batch.cluster import Cluster
 

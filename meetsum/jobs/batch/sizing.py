@@ -9,8 +9,9 @@ from pathlib import Path
 
 from meetsum.jobs.batch.grouping import length_of
 from meetsum.jobs.batch.records import VIDEO, Found
+from meetsum.settings import Settings
 
-WORKER_GB = 4.5
+WORKER_GB, READING_WORKER_GB = 4.5, 11.0
 WORKERS_PER_GPU = 2
 # In seconds of one core for a second of meeting: twice the two-core times in docs/results.md.
 WRITING, HEARING, SEEING = 0.055, 0.14, 0.15
@@ -23,9 +24,10 @@ class Hardware:
     cores: int
     memory_gb: float
     gpus: tuple[int, ...] = ()
+    worker_gb: float = WORKER_GB
 
     @classmethod
-    def here(cls) -> "Hardware":
+    def here(cls, settings: Settings) -> "Hardware":
         import psutil
 
         from meetsum.engines.device import cores
@@ -33,13 +35,14 @@ class Hardware:
         memory = psutil.virtual_memory().available
         with suppress(OSError, ValueError):  # a container's limit
             memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text(encoding="ascii")))
-        return cls(cores(), memory / 1e9, _gpus())
+        is_large = settings.reads_passages and not settings.writer_url
+        return cls(cores(), memory / 1e9, _gpus(), READING_WORKER_GB if is_large else WORKER_GB)
 
     def shape(self, costs_s: Sequence[float], workers: int | None = None) -> tuple[int, int]:
         """Return the workers, and the threads of each. None should sit idle while the longest meeting crawls."""
         if not workers:
             useful = round(sum(costs_s) / max(costs_s)) if costs_s else 1
-            fitting = int(self.memory_gb / WORKER_GB)
+            fitting = int(self.memory_gb / self.worker_gb)
             workers = min(self.cores, fitting, useful, WORKERS_PER_GPU * len(self.gpus) or self.cores)
         workers = max(1, min(workers, len(costs_s)))
         return workers, max(1, round(self.cores / workers))

@@ -13,6 +13,7 @@ from meetsum.jobs.apart import Apart
 from meetsum.jobs.batch.sizing import Hardware
 from meetsum.jobs.queue import Withdrawn
 from meetsum.progress import Progress
+from meetsum.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -81,8 +82,8 @@ class Worker(Apart):
 
 
 class Machine:
-    def __init__(self, stall_s: float, workers: int | None) -> None:
-        self._stall_s, self._asked = stall_s, workers
+    def __init__(self, stall_s: float, workers: int | None, settings: Settings) -> None:
+        self._stall_s, self._asked, self._settings = stall_s, workers, settings
         self._hardware: Hardware | None = None
         self._workers = self._threads = 0
         self._idle: list[Worker] = []
@@ -90,7 +91,7 @@ class Machine:
 
     def size_for(self, costs_s: Sequence[float]) -> None:
         """It only grows until it rests, for a worker with other threads must load its models again."""
-        self._hardware = self._hardware or Hardware.here()
+        self._hardware = self._hardware or Hardware.here(self._settings)
         workers, threads = self._hardware.shape(costs_s, self._asked)
         if workers > self._workers:
             log.info("Workers: %d. Threads for each: %d.", workers, threads)
