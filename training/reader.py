@@ -62,7 +62,8 @@ def loss_of(lesson: Lesson, reader: Reader) -> torch.Tensor:
     questions = [Asked(page, *wording_for(example.asked)) for example in lesson.examples]
     reader.read_cues(questions)
     placed: list[Any] = []
-    places, targets, weights = [], [], []
+    places: list[int] = []
+    targets, weights = [], []
     for asked, example in zip(questions, lesson.examples, strict=True):
         answer = reader.tokens(f" {example.answer}") + [reader.end] * (example.answer not in (NOTHING, "yes", "no"))
         placed += reader.placed(asked, answer[:-1])

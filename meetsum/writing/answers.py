@@ -27,12 +27,16 @@ def parse(task: Task, answer: str) -> tuple[Entry, ...]:
             case "decision", [status, text] if status in get_args(Status):
                 entries.append(Entry(text, status=cast(Status, status)))
             case "action", [text, owner, due]:
-                entries.append(Entry(text, owner=owner.strip("- ") or None, due=due.strip("- ") or None))
+                entries.append(Entry(text, owner=_given(owner), due=_given(due)))
             case "topic", [title, text]:
                 entries.append(Entry(text, title=title))
             case "problem" | "next" | "point", [text]:
                 entries.append(Entry(text))
     return tuple(entry for entry in dict.fromkeys(entries) if entry.text)
+
+
+def _given(field: str) -> str | None:
+    return None if field.lower() == NOTHING else field.strip("- ") or None
 
 
 def without_marks(text: str) -> str:

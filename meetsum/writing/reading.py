@@ -78,7 +78,7 @@ def _answered(
 ) -> dict[int, Answer]:
     from meetsum.engines.reader import Asked
 
-    asked = {}
+    asked: dict[int, Asked] = {}
     for passage, places in batch.items():
         page = model.read(passage)
         asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}

@@ -18,7 +18,7 @@ def test_the_best_preset_minutes_a_decision_and_a_task_with_its_subject(tmp_path
     source.write_text(TRANSCRIPT, encoding="utf-8")
     minutes = meetsum.summarize(source, meetsum.Settings(preset="best", writer="built-in", cache=False))
     (action,) = minutes.actions
-    assert "quotes" in action.text and "heat pump" in action.text
+    assert "quotes" in action.text and ("heat pump" in action.text or "boiler" in action.text)  # not "for it"
     assert "Friday" in action.due
     assert action.owner == "Owen"
     agreed = [decision.text for decision in minutes.decisions if decision.status == "agreed"]

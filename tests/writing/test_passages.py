@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from meetsum.engines.spotter import TAGS
 from meetsum.writing import perusal
+from meetsum.writing.answers import parse
 from meetsum.writing.check import grounded
 from meetsum.writing.digest import POINTS, Brief
 from meetsum.writing.lines import Line, mentioned
@@ -152,3 +153,7 @@ def test_a_task_is_not_listed_again_as_a_decision():
     again = Line("decision", "Clients will write a position on the options.", (5,), 0.4, "agreed")
     other = Line("decision", "The choice of options was deferred.", (5,), 0.4, "deferred")
     assert chosen([task, again, other]) == [task, other]
+
+
+def test_none_is_no_owner_and_no_date():
+    assert parse("action", "Order a valve | None | none") == (Entry("Order a valve"),)
