@@ -22,6 +22,7 @@ REMEMBERED = 10_000  # stretches of words; most that come again do so soon, or o
 _WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)?")
 _ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
 _UNVOICED = str.maketrans("BVZ0", "PFST", "HWY ")
+_SILENT_R = re.compile(r"(?<=[aeiou])r(?=[^aeiouyr])")  # as it is in many accents
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "ers", "ly", "n", "an", "ian", "y")
 _DETERMINERS = {"a", "an", "the", "our", "your", "their", "his", "her", "my", "its", "this", "that", "each", "every"}
 
@@ -173,4 +174,4 @@ def _corrected_words(words: Sequence[Word], glossary: _Glossary) -> tuple[Word, 
 
 def _sound(letters: str) -> str:
     """Metaphone, made deaf to the differences that recognisers miss."""
-    return re.sub(r"(.)\1+", r"\1", metaphone(letters).translate(_UNVOICED))
+    return re.sub(r"(.)\1+", r"\1", metaphone(_SILENT_R.sub("", letters)).translate(_UNVOICED))

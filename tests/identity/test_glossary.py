@@ -22,6 +22,7 @@ def corrected(text, language="en"):
         ("Open a graph fana page in gira.", "Open a Grafana page in Jira."),
         ("Grafanna's down, says data dog.", "Grafana's down, says Datadog."),
         ("Project Kestral has an A P I.", "Project Kestrel has an API."),
+        ("Log it in Salesfoce, or Kubanetes.", "Log it in Salesforce, or Kubernetes."),
         ("Stop the apixiban, check grafana.", "Stop the apixaban, check Grafana."),
     ],
 )
