@@ -8,7 +8,7 @@ from meetsum.meeting import Meeting, Turn
 from meetsum.minutes import Action, Decision, Item, Minutes, Topic
 from meetsum.writing.dates import due_date
 from meetsum.writing.lines import Draft, Line, mentioned, with_names
-from meetsum.writing.wording import as_sentence
+from meetsum.writing.wording import as_sentence, with_dates_cased
 
 _ADDRESS = re.compile(r"(https?://|\bwww\.)((?:[^\s<>\"()]|\([^\s<>\"()]*\))+)", re.IGNORECASE)
 _REQUEST = re.compile(
@@ -22,16 +22,19 @@ _OFFER = re.compile(r"\b(?:I(?:'ll| will| can|'m going)|let me)\b", re.IGNORECAS
 def finish(draft: Draft, meeting: Meeting) -> Minutes:
     turns = meeting.turns
 
+    def cased(text: str) -> str:
+        return with_dates_cased(text) if meeting.in_english else text
+
     def common(line: Line) -> dict[str, Any]:
-        text = with_names(line.text, lambda index: turns[index].speaker or "someone")
+        text = with_names(cased(line.text), lambda index: turns[index].speaker or "someone")
         return {"text": as_sentence(text), "evidence": tuple(turns[i].id for i in line.evidence), "quoted": line.quoted}
 
     def action(line: Line) -> Action:
         date = due_date(line.due, meeting.date) if line.due and meeting.date else None
         owner = _owner(line.owner, meeting)
         looked_at = _asked_by_a_look(turns[line.anchor], owner)
-        inferred = bool(looked_at)
-        return Action(**common(line), owner=looked_at or owner, due=line.due, due_date=date, owner_inferred=inferred)
+        inferred, due = bool(looked_at), line.due and cased(line.due)
+        return Action(**common(line), owner=looked_at or owner, due=due, due_date=date, owner_inferred=inferred)
 
     def items(task: str) -> list[Line]:
         return [line for line in draft.items if line.task == task]

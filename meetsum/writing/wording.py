@@ -14,6 +14,12 @@ _BROKEN_WORD = re.compile(r"\b([a-z]{1,5})- (?=\1)")
 _WORD = regex.compile(r"\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+")
 _SENTENCE_END = re.compile(r"(?<=[.?!।؟])(?<!\b[A-Z]\.)(?<!\b[DMS][rst]\.)(?<!\bMrs\.)\s+|(?<=[。？！])")
 
+# Not "march", "may" or "august", which are other words too.
+_UNCASED_DATE = re.compile(
+    r"(?<![\w./@-])(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|april|june|july|september|october"
+    r"|november|december)(?![\w/@]|\.\w)"
+)
+
 NEGATION = re.compile(r"\b(?:not|no|never)\b|n't", re.IGNORECASE)
 NUMBER_WORDS = frozenset(
     """zero two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
@@ -46,6 +52,11 @@ def tidy(text: str) -> str:
 
     plain = text.replace("’", "'").replace("…", " ").replace("...", " ")
     return _REPEAT.sub(once, " ".join(_BROKEN_WORD.sub("", _FILLER.sub("", plain)).split()))
+
+
+def with_dates_cased(text: str) -> str:
+    """A recogniser can write a whole stretch in small letters."""
+    return _UNCASED_DATE.sub(lambda word: word[0].title(), text)
 
 
 def words(text: str) -> list[str]:

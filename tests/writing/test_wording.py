@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from meetsum.writing.wording import as_sentence, content, tidy
+from meetsum.writing.wording import as_sentence, content, tidy, with_dates_cased
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,9 @@ def test_a_sentence_gets_a_capital_and_a_stop():
 @pytest.mark.parametrize("forms", ["bring bringing brings", "see seeing", "ship shipping shipped", "buy buys buying"])
 def test_the_forms_of_a_word_share_a_stem(forms):
     assert len(content(forms)) == 1
+
+
+def test_days_and_months_get_their_capitals_but_like_words_and_addresses_do_not():
+    assert with_dates_cased("open on saturdays from june, or friday's") == "open on Saturdays from June, or Friday's"
+    plain = "we may march, by monday.com or x.org/june"
+    assert with_dates_cased(plain) == plain
