@@ -1,4 +1,4 @@
-"""The default writer's model: flan-t5 with our adapter, and a bias on its attention to each part of the prompt."""
+"""The smaller writer's model: flan-t5 with our adapter, and a bias on its attention to each part of the prompt."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile

@@ -1,4 +1,4 @@
-"""The writer of the best preset, which reads each passage once, and the prompts that it was trained on."""
+"""The larger built-in writer, which reads each passage once, and the prompts that it was trained on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from meetsum.engines.device import loaded, release_memory
 from meetsum.progress import Advance, ignore
 from meetsum.writing.answers import NOTHING, parse, without_marks
-from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
+from meetsum.writing.check import grounded
+from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
 from meetsum.writing.tuned import TunedWriter
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ Batch = dict[Passage, list[int]]  # with the places of the requests about each
 
 # These bound the memory that attention keeps.
 BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
-# It words more freely than the default writer, and so is less sure. These powers put its scores on that one's scale.
+# It words more freely than the smaller writer, and so is less sure. These powers put its scores on that one's scale.
 WILLING, ENTAILED = 0.5, 0.5
 CERTAIN: dict[Task, float] = {"decision": 0.55, "action": 0.55, "problem": 0.8, "point": 0.8, "topic": 1.0}
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
@@ -49,7 +50,7 @@ class ReadingWriter:
         """Short excerpts go to the smaller model, which was trained on such."""
         read = iter(self._read([request for request in requests if request.is_passage], advance))
         quick = iter(self._quick.write([request for request in requests if not request.is_passage], ignore))
-        return [_rescaled(next(read), one.task) if one.is_passage else next(quick) for one in requests]
+        return [next(read if one.is_passage else quick) for one in requests]
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
         return self._quick.judge(questions)
@@ -83,18 +84,23 @@ def _answered(
         page = model.read(passage)
         asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
         tick()
-    written = dict(zip(asked, model.write(list(asked.values()), f" {NOTHING}"), strict=True))
-    entries = {i: parse(requests[i].task, one.text) for i, one in written.items()}
-    verdicts = iter(model.yes_or_no([Asked(asked[i].page, *_claim(one.text)) for i in asked for one in entries[i]]))
-    return {
-        i: Answer(tuple(replace(entry, entailed=next(verdicts)) for entry in entries[i]), willing, certainty)
-        for i, (_, willing, certainty) in written.items()
-    }
+    least_willing = [requests[i].least ** (1 / WILLING) for i in asked]
+    written = model.write(list(asked.values()), f" {NOTHING}", least_willing)
+    answers = {i: _promising(requests[i], *one) for i, one in zip(asked, written, strict=True)}
+    claims = [Asked(asked[i].page, *_claim(entry.text)) for i in asked for entry in answers[i].entries]
+    verdicts = iter(model.yes_or_no(claims))
+
+    def judged(entry: Entry) -> Entry:
+        return replace(entry, entailed=next(verdicts) ** ENTAILED)
+
+    return {i: replace(answer, entries=tuple(map(judged, answer.entries))) for i, answer in answers.items()}
 
 
-def _rescaled(answer: Answer, task: Task) -> Answer:
-    entries = tuple(replace(entry, entailed=(entry.entailed or 0) ** ENTAILED) for entry in answer.entries)
-    return Answer(entries, answer.confidence**WILLING, (answer.certainty or 0) ** CERTAIN[task])
+def _promising(request: Request, text: str, willing: float, certainty: float) -> Answer:
+    """Keep only the entries that may become lines, as judging one costs as much as writing it."""
+    answer = Answer((), willing**WILLING, certainty ** CERTAIN[request.task])
+    entries = parse(request.task, text) if answer.confidence * answer.trust() >= request.least else ()
+    return replace(answer, entries=tuple(entry for entry in entries if grounded(entry, request, 1)))
 
 
 def _batches(requests: Sequence[Request]) -> Iterator[Batch]:

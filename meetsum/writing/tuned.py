@@ -1,4 +1,4 @@
-"""The default writer, and the short prompts and answers that it was trained on."""
+"""The smaller built-in writer, and the short prompts and answers that it was trained on."""
 
 import re
 import unicodedata

@@ -35,6 +35,10 @@ class Candidate:
     excerpt: Callable[[float], Excerpt]  # given its share of the usual size
     is_passage: bool = False
 
+    @property
+    def prior(self) -> float:
+        return self.likelihood**0.7 if self.task in ITEMS else 1.0
+
 
 def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
     return Candidate(task, float(talk.likelihood(task)[turn]), lambda share: around(talk, turn, task, share=share))
@@ -44,12 +48,9 @@ def write(
     candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance, retries: bool = True
 ) -> list[list[Line]]:
     """Return each candidate's lines."""
-    requests = [
-        Request(candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=candidate.is_passage)
-        for candidate in candidates
-    ]
+    requests = [_request(candidate, talk) for candidate in candidates]
     answers = _answers(requests, writer, advance)
-    scores = [_score(candidate, answer) for candidate, answer in zip(candidates, answers, strict=True)]
+    scores = [candidate.prior * answer.confidence for candidate, answer in zip(candidates, answers, strict=True)]
     live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_WORTH[requests[i].task]]
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
 
@@ -86,14 +87,11 @@ def _without_unreal(request: Request, answer: Answer) -> Answer:
     return replace(answer, entries=tuple(entry for entry in answer.entries if not is_unreal(entry.text, marked)))
 
 
-def _score(candidate: Candidate, answer: Answer) -> float:
-    return answer.confidence * (candidate.likelihood**0.7 if candidate.task in ITEMS else 1.0)
-
-
-def _trust(entailed: float, answer: Answer) -> float:
-    if answer.certainty is None:
-        return entailed * (entailed >= 0.5)
-    return entailed**0.75 * answer.certainty**3
+def _request(candidate: Candidate, talk: Talk) -> Request:
+    least = MIN_WORTH[candidate.task] / candidate.prior
+    return Request(
+        candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=candidate.is_passage, least=least
+    )
 
 
 def _cohesion(line: Line, request: Request) -> float:
@@ -107,13 +105,13 @@ def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writ
         (i, line, entry)
         for i, (request, answer) in asked.items()
         for entry in answer.entries
-        if scores[i] * _trust(1, answer) >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
+        if scores[i] * answer.trust() >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
     ]
     unjudged = [_question(asked[i][0], entry, line) for i, line, entry in written if entry.entailed is None]
     verdicts = iter(writer.judge(unjudged))
     lines: dict[int, list[Line]] = {i: [] for i in asked}
     for i, line, entry in written:
-        trust = _trust(next(verdicts) if entry.entailed is None else entry.entailed, asked[i][1])
+        trust = asked[i][1].trust(next(verdicts) if entry.entailed is None else entry.entailed)
         if (worth := line.score * trust * _cohesion(line, asked[i][0])) >= MIN_WORTH[line.task]:
             lines[i].append(replace(line, score=worth))
     return lines
