@@ -53,6 +53,7 @@ def commands(seconds: int, is_each_cold: bool) -> list[Row]:
     (FOLDER / "in").mkdir(parents=True)
     source, label = Path(shutil.copy(inputs.opening(seconds), FOLDER / "in")), f"{seconds // 60} min, spoken"
     label += "" if is_each_cold else "; all share one cache"
+    run_command("models", "pull")
     rows = []
     for name, arguments in command_lines(source, FOLDER / "cli").items():
         os.environ["MEETSUM_CACHE"] = str(FOLDER / "cache" / (name if is_each_cold else "all"))

@@ -62,6 +62,7 @@ def meetsum(*arguments: str | Path) -> Usage:
 def summarized(source: Path, preset: str) -> tuple[Usage, Path]:
     """A short run comes first, to keep downloads and one-off compiling out of the time."""
     folder = WORK / "minutes" / preset
+    meetsum("models", "pull", "--preset", preset)  # a short run would not fetch the writer of long meetings
     for path in (inputs.opening(30), source):
         usage = meetsum("summarize", path, "-o", folder / path.stem, "--preset", preset, "--no-cache")
     return usage, folder / source.stem / "minutes.json"

@@ -16,6 +16,8 @@ Length = Literal["short", "medium", "long"]
 Preset = Literal["fast", "balanced", "best"]
 Voices = Literal["synthetic", "mute"]
 RECOGNISERS: dict[Preset, str] = {"fast": "base", "balanced": "small", "best": "large-v3-turbo"}
+BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own models
+BUILT_IN_SMALL = "built-in-small"  # and this one keeps any meeting from the larger of them
 MAX_SPEAKERS = 100
 MAX_TERMS = 20_000
 
@@ -113,9 +115,9 @@ class Settings:
         return self.preset != "fast"
 
     @property
-    def reads_passages(self) -> bool:
-        """Whether the built-in writer is the larger one, which reads all of the talk."""
-        return self.preset == "best"
+    def may_read_passages(self) -> bool:
+        """Whether a meeting can go to the larger built-in writer, which reads all of the talk."""
+        return self.preset != "fast" and self.writer in (None, BUILT_IN) and not self.writer_url
 
     @property
     def left_out(self) -> list[Span]:

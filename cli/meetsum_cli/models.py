@@ -70,5 +70,5 @@ def pull(names: tuple[str, ...], **given: Any) -> None:
     settings = settings_of(given)
     with progress_bars():
         named = [table.named(name) for name in names]
-        for model in named or store.defaults(settings.recogniser, settings.models, settings.reads_passages):
+        for model in named or store.defaults(settings.recogniser, settings.models, settings.may_read_passages):
             show([store.pull(model, settings.models)], [])

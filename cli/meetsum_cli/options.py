@@ -65,7 +65,7 @@ RECOGNISER_OPTIONS = [
         "--preset",
         type=click.Choice(get_args(Preset)),
         show_default=Settings.preset,
-        help="fast: a smaller recogniser and fewer tries; best: a larger recogniser and writer.",
+        help="fast: smaller models and fewer tries; best: larger models, for short meetings too.",
     ),
     _models(
         "--asr",
@@ -82,7 +82,7 @@ WRITER_OPTIONS = [
         "--writer",
         metavar="MODEL",
         shell_complete=offering(otherwise="dir"),
-        help="A transformers chat model, or the model of --writer-url.",
+        help="A transformers chat model, the model of --writer-url, built-in or built-in-small.",
     ),
     _minutes("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
 ]

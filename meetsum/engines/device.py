@@ -6,6 +6,7 @@ import logging
 import os
 import platform
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -57,6 +58,20 @@ def _physical_cores() -> int:
     from joblib import cpu_count
 
     return int(cpu_count(only_physical_cores=True))  # it heeds affinity and a container's quota
+
+
+def memory_gb(only_free: bool = False) -> float:
+    import psutil
+
+    memory = psutil.virtual_memory()
+    size: int = memory.available if only_free else memory.total
+    with suppress(OSError, ValueError):  # a container's limit
+        size = min(size, int(Path("/sys/fs/cgroup/memory.max").read_text(encoding="ascii")))
+    return size / 1e9
+
+
+def is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
 
 
 @cache

@@ -6,24 +6,23 @@ channels of a transformer are far larger than the rest, so both sides are first 
 spreads them and leaves the product as it is (Ashkboos et al. 2024). Without it, the worst layers are 10% off.
 """
 
-import platform
 from functools import cache
 from typing import Any
 
 import torch
 from scipy.linalg import hadamard
 
-from meetsum.engines.device import float_type, torch_device
+from meetsum.engines.device import float_type, is_x86, torch_device
 
 _ZERO = 128  # oneDNN takes unsigned inputs
 _LARGEST = 126  # rounding in bfloat16 may pass it by one
 _BLOCK = 64  # channels that are rotated together
+_ROWS = 1024  # that are rounded at a time, and so stay in the processor's cache
 _WIDE = 1024
 
 
 def has_integers() -> bool:
-    is_x86 = platform.machine().lower() in ("x86_64", "amd64")
-    return torch_device() == "cpu" and is_x86 and torch.backends.mkldnn.is_available()
+    return torch_device() == "cpu" and is_x86() and torch.backends.mkldnn.is_available()
 
 
 def linear(weight: Any, bias: Any = None) -> Any:
@@ -56,7 +55,8 @@ class _Integers(torch.nn.Module):
 
     def __init__(self, weight: Any, bias: Any, in_pairs: bool) -> None:
         super().__init__()
-        integers, steps = _rounded(weight.to(float_type()), in_pairs)
+        parts = [_rounded(rows.to(float_type()), in_pairs) for rows in weight.split(_ROWS)]
+        integers, steps = map(torch.cat, zip(*parts, strict=True))
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._steps = steps.float().flatten()
         self._zeros = torch.zeros(len(weight), dtype=torch.int64)

@@ -6,10 +6,11 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from meetsum.engines import table
@@ -77,17 +78,11 @@ def _own_place(model: Model) -> Path:
 
 
 def _install(model: Model, place: Path, copy_of: Path | None = None) -> Path:
-    """Build the folder aside and rename it, so that one that exists is whole."""
     try:
         place.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=place.parent, prefix=".fetching-") as scratch:
-            ready = Path(scratch, "ready")
-            if copy_of:
-                shutil.copytree(copy_of, ready)
-            else:
-                _download(model, Path(scratch, "download"), ready)
+        with nullcontext() if copy_of else _alone_at(place):
             if not place.is_dir():  # another run may have got there first
-                ready.rename(place)
+                _build(model, place, copy_of)
     except Exception as error:  # the hub client, pip and the converters share no base class
         cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
         raise ModelError(
@@ -95,6 +90,31 @@ def _install(model: Model, place: Path, copy_of: Path | None = None) -> Path:
             "space, or fill a folder elsewhere with 'meetsum models pull --models DIR' and pass --models DIR."
         ) from error
     return place
+
+
+@contextmanager
+def _alone_at(place: Path) -> Iterator[None]:
+    """Workers that need the same model wait for one download, and clear away what a killed one left."""
+    with FileLock(place.with_name(f".{place.name}.lock")):
+        for left in place.parent.glob(f"{_scratch_prefix(place)}*"):
+            shutil.rmtree(left, ignore_errors=True)
+        yield
+
+
+def _scratch_prefix(place: Path) -> str:
+    return f".fetching-{place.name}."
+
+
+def _build(model: Model, place: Path, copy_of: Path | None) -> None:
+    """Build the folder aside and rename it, so that one that exists is whole."""
+    with tempfile.TemporaryDirectory(dir=place.parent, prefix=_scratch_prefix(place)) as scratch:
+        ready = Path(scratch, "ready")
+        if copy_of:
+            shutil.copytree(copy_of, ready)
+        else:
+            _download(model, Path(scratch, "download"), ready)
+        if not place.is_dir():
+            ready.rename(place)
 
 
 def _download(model: Model, download: Path, ready: Path) -> None:

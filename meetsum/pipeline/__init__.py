@@ -18,7 +18,7 @@ from meetsum.pipeline.source import Source, opened
 from meetsum.progress import Progress
 from meetsum.settings import Settings
 from meetsum.writing.steering import read_agenda
-from meetsum.writing.writers import choose_writer
+from meetsum.writing.writers import choose_writer, suited_to
 
 if TYPE_CHECKING:
     from meetsum.privacy.names import Names
@@ -76,6 +76,8 @@ def minutes_of(
     found = _transcribed(source, agenda, job, hiding)
     meeting, weights = minuting.weigh(found, source, microphones, job)
     meeting = hiding.screened(meeting) if hiding else meeting
+    writer, label, notes = suited_to(meeting, writer, label, job.settings)
+    meeting = replace(meeting, notes=meeting.notes + notes)
     return minuting.write(meeting, weights, agenda, writer, label, job), replace(found, meeting=meeting), agenda
 
 

@@ -86,21 +86,26 @@ def _answered(
         tick()
     least_willing = [requests[i].least ** (1 / WILLING) for i in asked]
     written = model.write(list(asked.values()), f" {NOTHING}", least_willing)
-    answers = {i: _promising(requests[i], *one) for i, one in zip(asked, written, strict=True)}
-    claims = [Asked(asked[i].page, *_claim(entry.text)) for i in asked for entry in answers[i].entries]
-    verdicts = iter(model.yes_or_no(claims))
+    answers = {i: _answer(requests[i].task, *one) for i, one in zip(asked, written, strict=True)}
+    claims = [(i, entry) for i in asked for entry in _promising(requests[i], answers[i])]
+    verdicts = model.yes_or_no([Asked(asked[i].page, *_claim(entry.text)) for i, entry in claims])
+    yes = dict(zip(claims, verdicts, strict=True))
 
-    def judged(entry: Entry) -> Entry:
-        return replace(entry, entailed=next(verdicts) ** ENTAILED)
+    def judged(i: int) -> tuple[Entry, ...]:
+        """One that was not worth judging may still give a title, or lead to a quotation."""
+        return tuple(replace(entry, entailed=yes.get((i, entry), 0) ** ENTAILED) for entry in answers[i].entries)
 
-    return {i: replace(answer, entries=tuple(map(judged, answer.entries))) for i, answer in answers.items()}
+    return {i: replace(answer, entries=judged(i)) for i, answer in answers.items()}
 
 
-def _promising(request: Request, text: str, willing: float, certainty: float) -> Answer:
-    """Keep only the entries that may become lines, as judging one costs as much as writing it."""
-    answer = Answer((), willing**WILLING, certainty ** CERTAIN[request.task])
-    entries = parse(request.task, text) if answer.confidence * answer.trust() >= request.least else ()
-    return replace(answer, entries=tuple(entry for entry in entries if grounded(entry, request, 1)))
+def _answer(task: Task, text: str, willing: float, certainty: float) -> Answer:
+    return Answer(parse(task, text), willing**WILLING, certainty ** CERTAIN[task])
+
+
+def _promising(request: Request, answer: Answer) -> list[Entry]:
+    """List the entries that may become lines, as judging one costs as much as writing it."""
+    is_sure = answer.confidence * answer.trust() >= request.least
+    return [entry for entry in answer.entries if is_sure and grounded(entry, request, 1)]
 
 
 def _batches(requests: Sequence[Request]) -> Iterator[Batch]:

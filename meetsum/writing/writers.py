@@ -1,12 +1,13 @@
-"""Which writer the settings and the machine call for."""
+"""Which writer the settings, the machine and the meeting call for."""
 
 import logging
 from importlib.metadata import version
 
 from meetsum.engines import adapter, store, table
-from meetsum.engines.device import torch_device
+from meetsum.engines.device import is_x86, memory_gb, torch_device
 from meetsum.errors import ModelError
-from meetsum.settings import Settings
+from meetsum.meeting import Meeting
+from meetsum.settings import BUILT_IN, BUILT_IN_SMALL, Settings
 from meetsum.writing.chat import ChatWriter
 from meetsum.writing.reading import ReadingWriter
 from meetsum.writing.requests import Writer
@@ -14,8 +15,14 @@ from meetsum.writing.tuned import TunedWriter
 
 log = logging.getLogger(__name__)
 
-BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own models
-READER_GIB = 15  # as a card without bfloat16 holds its weights in 32 bits
+# In a shorter meeting, a subject is seldom named far from its item, and the reader's loading would be much of the time.
+LONG_MEETING_WORDS = 2000
+READER_GB = 11  # of the machine's memory, about half of which it takes
+READER_GPU_GIB = 15  # as a card without bfloat16 holds its weights in 32 bits
+NO_READER = (
+    "The writer for long meetings cannot be fetched, so a less accurate one wrote these minutes. "
+    "Get it with 'meetsum models pull', then make them again."
+)
 # Apache-2.0 models, the best first, each with the GiB that its 16-bit weights and one batch should need.
 GPU_WRITERS = (
     ("Qwen/Qwen3-32B", 70),
@@ -32,29 +39,52 @@ def choose_writer(settings: Settings) -> tuple[Writer, str]:
 
         server = ServerWriter(settings.writer_url, settings.writer)
         return server, server.label
-    if settings.writer != BUILT_IN and (name := settings.writer or _for_gpu(settings)):
+    if settings.writer not in (BUILT_IN, BUILT_IN_SMALL) and (name := settings.writer or _for_gpu(settings)):
         chat = ChatWriter(name, settings.models)
         return chat, chat.label
-    label = f"{table.WRITER.label}+{adapter.revision('writer')}"
-    if settings.reads_passages and not _gpu_is_too_small():
-        return ReadingWriter(settings.models), f"{table.PASSAGE_WRITER.label}+{adapter.revision('reader')}, {label}"
-    return TunedWriter(settings.models), label
+    return TunedWriter(settings.models), f"{table.WRITER.label}+{adapter.revision('writer')}"
+
+
+def suited_to(meeting: Meeting, writer: Writer, label: str, settings: Settings) -> tuple[Writer, str, tuple[str, ...]]:
+    """Put the reader in place of the smaller built-in writer, where it is called for. Add notes for the minutes."""
+    if not (isinstance(writer, TunedWriter) and meeting.in_english and _calls_for_reader(meeting, settings)):
+        return writer, label, ()
+    if settings.preset != "best" and not _is_at_hand(table.PASSAGE_WRITER, settings):
+        return writer, label, (NO_READER,)
+    return ReadingWriter(settings.models), f"{table.PASSAGE_WRITER.label}+{adapter.revision('reader')}, {label}", ()
+
+
+def processor_suits_reader() -> bool:
+    """Only x86 gets it in 8 bits."""
+    return is_x86() and memory_gb() >= READER_GB
+
+
+def _calls_for_reader(meeting: Meeting, settings: Settings) -> bool:
+    is_long = sum(len(turn.text.split()) for turn in meeting.turns) >= LONG_MEETING_WORDS
+    if not settings.may_read_passages or not (is_long or settings.preset == "best"):
+        return False
+    if gpu_gib := _gpu_memory_gib():
+        if gpu_gib < READER_GPU_GIB and settings.preset == "best":
+            log.warning("This GPU has too little memory for the larger writer; using the smaller one.")
+        return gpu_gib >= READER_GPU_GIB
+    return settings.preset == "best" or processor_suits_reader()
 
 
 def _for_gpu(settings: Settings) -> str | None:
-    """Fetch now, so that a machine without a network still has the built-in writer."""
     name = best_that_fits(_gpu_memory_gib())
-    try:
-        return name if name and store.fetch(table.chat_model(name), settings.models) else None
-    except ModelError:
+    if name and not _is_at_hand(table.chat_model(name), settings):
         log.warning("%s cannot be fetched; using the built-in writer.", name)
         return None
+    return name
 
 
-def _gpu_is_too_small() -> bool:
-    if is_small := 0 < _gpu_memory_gib() < READER_GIB:
-        log.warning("This GPU has too little memory for the best preset's writer; using the default one.")
-    return is_small
+def _is_at_hand(model: table.Model, settings: Settings) -> bool:
+    """Fetch now, so that a machine without a network still has a writer."""
+    try:
+        store.fetch(model, settings.models)
+    except ModelError:
+        return False
+    return True
 
 
 def best_that_fits(memory_gib: float) -> str | None:

@@ -1,4 +1,6 @@
 import socket
+from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -21,3 +23,16 @@ def test_a_pulled_folder_is_whole_and_comes_first(offline, tmp_path):
     assert list(tmp_path.iterdir()) == [pulled]
     assert (pulled / SEGMENTATION.files[0]).stat().st_size > 1e6
     assert store.fetch(SEGMENTATION, tmp_path) == pulled
+
+
+def test_runs_that_need_one_model_download_it_once_and_clear_a_killed_download(monkeypatch, tmp_path):
+    monkeypatch.setattr(store, "default_folder", lambda: tmp_path)
+    killed = tmp_path / f".fetching-{SEGMENTATION.name}-{SEGMENTATION.revision[:12]}.abc"
+    killed.mkdir()
+    download = Mock(wraps=store._download)
+    monkeypatch.setattr(store, "_download", download)
+    with ThreadPoolExecutor(3) as pool:
+        (place,) = set(pool.map(store.fetch, [SEGMENTATION] * 3, [None] * 3))
+    assert (place / SEGMENTATION.files[0]).is_file()
+    assert download.call_count == 1
+    assert not killed.exists()

@@ -2,13 +2,18 @@ import pytest
 
 from meetsum.engines import adapter, table
 from meetsum.errors import ModelError
+from meetsum.meeting import Meeting, Turn
 from meetsum.settings import Settings
 from meetsum.writing import writers
 from meetsum.writing.chat import ChatWriter
 from meetsum.writing.reading import ReadingWriter
 from meetsum.writing.server import ServerWriter
 from meetsum.writing.tuned import TunedWriter
-from meetsum.writing.writers import choose_writer
+from meetsum.writing.writers import choose_writer, suited_to
+
+
+def refuse(*_):
+    raise ModelError("no network")
 
 
 def test_a_server_comes_first_and_its_label_holds_no_secret(monkeypatch):
@@ -54,20 +59,54 @@ def test_unless_one_is_named_the_gpus_memory_decides(monkeypatch, tmp_path, memo
 
 
 def test_a_gpu_that_cannot_fetch_its_writer_takes_the_built_in_one(monkeypatch):
-    def refuse(*_):
-        raise ModelError("no network")
-
     monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: 24)
     monkeypatch.setattr(writers.store, "fetch", refuse)
     assert isinstance(choose_writer(Settings())[0], TunedWriter)
 
 
+@pytest.fixture
+def suited(monkeypatch, tmp_path):
+    """Choose for a meeting of so many words, on a machine that has the reader."""
+    (tmp_path / table.PASSAGE_WRITER.name).mkdir()
+
+    def choose(words=9000, language="en", gpu_gib=0, memory_gb=16, is_x86=True, **options):
+        monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: gpu_gib)
+        monkeypatch.setattr(writers, "memory_gb", lambda: memory_gb)
+        monkeypatch.setattr(writers, "is_x86", lambda: is_x86)
+        settings = Settings(models=tmp_path, **options)
+        turns = (Turn(0, 1, "t1", "Ana", "word " * words),)
+        meeting = Meeting(title="T", duration=1, language=language, turns=turns)
+        writer, label, notes = suited_to(meeting, *choose_writer(settings), settings)
+        assert (table.PASSAGE_WRITER.label in label) == isinstance(writer, ReadingWriter)
+        return type(writer), notes
+
+    return choose
+
+
 @pytest.mark.parametrize(
-    ("memory_gib", "named", "kind"),
-    [(0, None, ReadingWriter), (7.8, None, TunedWriter), (23.6, "built-in", ReadingWriter), (0, "a/b", ChatWriter)],
+    ("case", "kind"),
+    [
+        ({}, ReadingWriter),
+        ({"words": 2000}, ReadingWriter),
+        ({"words": 1999}, TunedWriter),
+        ({"language": "de"}, TunedWriter),
+        ({"memory_gb": 8.5}, TunedWriter),
+        ({"is_x86": False}, TunedWriter),
+        ({"gpu_gib": 7.8}, TunedWriter),
+        ({"gpu_gib": 23.6, "writer": "built-in"}, ReadingWriter),
+        ({"preset": "fast"}, TunedWriter),
+        ({"writer": "a/b"}, ChatWriter),
+        ({"writer": "built-in-small", "gpu_gib": 23.6}, TunedWriter),
+        ({"writer": "built-in-small", "preset": "best"}, TunedWriter),
+        ({"preset": "best", "words": 50, "memory_gb": 8.5, "is_x86": False}, ReadingWriter),
+        ({"preset": "best", "gpu_gib": 7.8}, TunedWriter),
+        ({"preset": "best", "writer": "a/b"}, ChatWriter),
+    ],
 )
-def test_the_best_preset_reads_passages_where_the_model_fits(monkeypatch, memory_gib, named, kind):
-    monkeypatch.setattr(writers, "_gpu_memory_gib", lambda: memory_gib)
-    writer, label = choose_writer(Settings(preset="best", writer=named))
-    assert type(writer) is kind
-    assert (table.PASSAGE_WRITER.label in label) == (kind is ReadingWriter)
+def test_a_long_meeting_goes_to_the_reader_where_it_runs_well_and_with_the_best_preset_any(suited, case, kind):
+    assert suited(**case) == (kind, ())
+
+
+def test_a_machine_that_cannot_fetch_the_reader_takes_the_smaller_writer_and_says_so(suited, monkeypatch):
+    monkeypatch.setattr(writers.store, "fetch", refuse)
+    assert suited() == (TunedWriter, (writers.NO_READER,))

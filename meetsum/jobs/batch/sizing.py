@@ -5,16 +5,17 @@ import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from math import inf
 
 from meetsum.jobs.batch.grouping import length_of
 from meetsum.jobs.batch.records import VIDEO, Found
 from meetsum.settings import Settings
 
-WORKER_GB, READING_WORKER_GB = 4.5, 11.0
+WORKER_GB, READING_WORKER_GB = 4.5, 9.0
 WORKERS_PER_GPU = 2
 # In seconds of one core for a second of meeting: twice the two-core times in docs/results.md.
 WRITING, HEARING, SEEING = 0.055, 0.14, 0.15
+MOST_WORDS_PER_S = 3.5
 MEETING_S, START_S = 2.0, 15.0
 SOUND_BYTES_PER_S, VIDEO_BYTES_PER_S = 16_000, 100_000  # for a file whose length is not known
 
@@ -24,26 +25,24 @@ class Hardware:
     cores: int
     memory_gb: float
     gpus: tuple[int, ...] = ()
-    worker_gb: float = WORKER_GB
+    reads_from_s: float = inf  # the least cost of a meeting that may go to the larger writer
 
     @classmethod
     def here(cls, settings: Settings) -> "Hardware":
-        import psutil
+        from meetsum.engines.device import cores, memory_gb
 
-        from meetsum.engines.device import cores
+        return cls(cores(), memory_gb(only_free=True), _gpus(), _reads_from_s(settings))
 
-        memory = psutil.virtual_memory().available
-        with suppress(OSError, ValueError):  # a container's limit
-            memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text(encoding="ascii")))
-        is_large = settings.reads_passages and not settings.writer_url
-        return cls(cores(), memory / 1e9, _gpus(), READING_WORKER_GB if is_large else WORKER_GB)
+    def fitting(self, costs_s: Sequence[float]) -> int:
+        """How many workers the memory holds."""
+        is_reading = max(costs_s, default=0) >= self.reads_from_s
+        return max(1, int(self.memory_gb / (READING_WORKER_GB if is_reading else WORKER_GB)))
 
     def shape(self, costs_s: Sequence[float], workers: int | None = None) -> tuple[int, int]:
         """Return the workers, and the threads of each. None should sit idle while the longest meeting crawls."""
         if not workers:
             useful = round(sum(costs_s) / max(costs_s)) if costs_s else 1
-            fitting = int(self.memory_gb / self.worker_gb)
-            workers = min(self.cores, fitting, useful, WORKERS_PER_GPU * len(self.gpus) or self.cores)
+            workers = min(self.cores, self.fitting(costs_s), useful, WORKERS_PER_GPU * len(self.gpus) or self.cores)
         workers = max(1, min(workers, len(costs_s)))
         return workers, max(1, round(self.cores / workers))
 
@@ -67,6 +66,16 @@ def cost_s(found: Found) -> float:
     is_written |= all(traits.role in ("words", "side") for _, traits in found.members)
     is_seen = any(file.suffix in VIDEO for file in found.files)
     return MEETING_S + length_s(found) * (WRITING + HEARING * (not is_written) + SEEING * is_seen)
+
+
+def _reads_from_s(settings: Settings) -> float:
+    from meetsum.writing.writers import LONG_MEETING_WORDS, processor_suits_reader
+
+    if not settings.may_read_passages:
+        return inf
+    if settings.preset == "best":
+        return 0
+    return MEETING_S + WRITING * LONG_MEETING_WORDS / MOST_WORDS_PER_S if processor_suits_reader() else inf
 
 
 def _gpus() -> tuple[int, ...]:

@@ -90,10 +90,13 @@ class Machine:
         self._on_gpu = Counter[int | None]()
 
     def size_for(self, costs_s: Sequence[float]) -> None:
-        """It only grows until it rests, for a worker with other threads must load its models again."""
+        """It shrinks only for want of memory, since a worker with other threads must load its models again."""
         self._hardware = self._hardware or Hardware.here(self._settings)
         workers, threads = self._hardware.shape(costs_s, self._asked)
-        if workers > self._workers:
+        fitting = self._hardware.fitting(costs_s)
+        if workers > self._workers or (not self._asked and fitting < self._workers):
+            if workers > fitting:
+                log.warning("Note: the free memory holds %d of the %d workers. Lower --workers.", fitting, workers)
             log.info("Workers: %d. Threads for each: %d.", workers, threads)
             self.rest()
             self._workers, self._threads = workers, threads
