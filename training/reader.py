@@ -14,6 +14,7 @@ from meetsum.engines.linear import linear
 from meetsum.engines.reader import Asked, Reader
 from meetsum.writing.answers import NOTHING
 from meetsum.writing.reading import passage_for, wording_for
+from meetsum.writing.requests import Question, Request
 from training import lora
 from training.lessons import Lesson, lessons
 
@@ -57,9 +58,16 @@ def new_adapter(reader: Reader) -> dict[str, Any]:
     return {name: tensor.to(torch_device(), float_type()).requires_grad_() for name, tensor in tensors.items()}
 
 
+def _wording(asked: Request | Question) -> tuple[str, str]:
+    """Claims only teach it to tell true lines from false ones; it is never asked about one later."""
+    if isinstance(asked, Request):
+        return wording_for(asked)
+    return f'Claim: "{asked.line}"\n', "Does the passage bear it out (yes or no):"
+
+
 def loss_of(lesson: Lesson, reader: Reader) -> torch.Tensor:
     page = reader.read(passage_for(lesson.excerpt))
-    questions = [Asked(page, *wording_for(example.asked)) for example in lesson.examples]
+    questions = [Asked(page, *_wording(example.asked)) for example in lesson.examples]
     reader.read_cues(questions)
     placed: list[Any] = []
     places: list[int] = []

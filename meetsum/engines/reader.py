@@ -92,21 +92,16 @@ class Reader:
         return self.model.read(rows, is_adapted)
 
     @torch.no_grad()
-    def write(self, asked: Sequence[Asked], refusal: str, least_willing: Sequence[float]) -> list[Written]:
-        """Return each question's best answer other than the one-token `refusal`, if it is willing enough."""
+    def write(self, asked: Sequence[Asked], refusal: str) -> list[Written]:
+        """Return each question's best answer other than the one-token `refusal`."""
         (refuse,) = self.tokens(refusal)
         scores, ends = self._first_scores(asked)
         willing = 1 - scores[:, refuse].exp()
         scores[:, refuse] = -torch.inf
         steps = _Decoder(self, ends)
-        is_refused = willing < willing.new_tensor(least_willing).clamp(min=MIN_WILLING)
-        first = scores.argmax(dim=-1).masked_fill(is_refused, self.end)
+        first = scores.argmax(dim=-1).masked_fill(willing < MIN_WILLING, self.end)
         texts = self._tokenizer.decode_batch(greedy(steps, first, {self.end}, MAX_ANSWER_TOKENS, least_going=1))
         return [Written(text, float(willing[row]), steps.certainty(row)) for row, text in enumerate(texts)]
-
-    @torch.no_grad()
-    def yes_or_no(self, asked: Sequence[Asked]) -> list[float]:
-        return self._first_scores(asked)[0][:, self.tokens(" yes no")].softmax(dim=-1)[:, 0].tolist() if asked else []
 
     def _first_scores(self, asked: Sequence[Asked]) -> tuple[Any, list[Placed]]:
         self.read_cues(asked)

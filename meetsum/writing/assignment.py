@@ -14,6 +14,7 @@ _EVERYONE = re.compile(
     r"\b(?:every(?:one|body)|(?:you|we) all|y'all|(?:all|each) of (?:you|us)|folks)\b", re.IGNORECASE
 )
 _VOLUNTEERING = re.compile(r"\bI(?:'ll| will|(?:'m| am) (?:going to|gonna))\b")
+_NO_DATES = {"next", "then", "soon", "later"}
 # Words beside a day that make it another day.
 _BEFORE_DAY = r"(?:(?:a|one|two) weeks? (?:on|from) |(?:next|last) (?:week )?)?"
 _AFTER_DAY = r"(?: (?:after next|(?:of )?next (?:week|month)|week\b))?"
@@ -71,7 +72,7 @@ def _owner(owner: str, excerpt: Excerpt) -> str | None:
 def _due(due: str | None, excerpt: Excerpt) -> tuple[str | None, list[int]]:
     """Return the due date, whole, and the turn nearest the marked one that says it."""
     lead, day = re.findall(r"(?is)^((?:by|on) |)(.*)", due or "")[0]
-    if parts := re.findall(r"\d+|[^\W\d_]+", day):
+    if day.lower() not in _NO_DATES and (parts := re.findall(r"\d+|[^\W\d_]+", day)):
         phrase = r"\W*".join(parts)
         pattern = rf"(?i)(\bnot (?:by |on )?)?(?<![a-z0-9])({_BEFORE_DAY}){phrase}(?![a-z0-9])({_AFTER_DAY})"
         for said in sorted(excerpt, key=lambda said: _steps(said.index, excerpt)):

@@ -72,10 +72,17 @@ def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning:
     points = [line for line in points if all(line.evidence != gist.evidence for gist in worded)]
     points = _new(merged(points, talk, meaning), items + worded)
     summary = _summary(worded, items + points, talk, brief)
+    spare = {line for turns, _ in topics for line in _surest(worded + points, turns)[POINTS[brief.length] + 1 :]}
+    gists = [replace(gist, text="") if gist in spare else gist for gist in gists]
+    points = [point for point in points if point not in spare]
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
     notes = () if summary else ("No summary could be written from what was said, so the key turns are quoted.",)
     summary = summary or quoted_points(talk, sorted(set(range(len(talk.texts))) - stale), MIN_SENTENCES[brief.length])
     return Draft(tuple(items), tuple(summary), tuple(drafted), notes)
+
+
+def _surest(lines: list[Line], turns: range) -> list[Line]:
+    return sorted((line for line in lines if line.anchor in turns), key=lambda line: -line.score / MIN_WORTH[line.task])
 
 
 def _outdated(line: Line, found: Items, talk: Talk) -> bool:

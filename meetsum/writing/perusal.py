@@ -12,7 +12,7 @@ from meetsum.writing.talk import Talk
 from meetsum.writing.write import ITEMS, Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
-MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.06, "action": 0.08, "problem": 0.3}
+MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.12, "action": 0.15, "problem": 0.3}
 WORDS_PER_CANDIDATE = 300
 # It can join a decision to the wrong subject in its passage, so one that is plainly spoken is also worded from a short
 # excerpt. The next meeting, which passages seldom showed it, is worded only so.
@@ -20,21 +20,19 @@ PLAIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.9, "next": 0.25}
 PLAIN_WORTH = 0.3  # with less, such a line only fills a gap
 SPOTTERS_SHARE = 0.4
 REWORDED = 0.6
-_OUTCOMES: tuple[Task, ...] = ("decision", "action")
 
 
 def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
     likely = likely_turns(talk, MIN_LIKELIHOOD, WORDS_PER_CANDIDATE)
-    # A task is easily taken for a decision, and a second question about a turn costs little.
-    likely += [(turn, task) for turn, own in likely for task in _OUTCOMES if own in _OUTCOMES]
     anchors = {turn for turn, task in likely if talk.likelihood(task)[turn] >= 0.5}
     asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD, WORDS_PER_CANDIDATE)]
     for topic in brief.topics:
         cut = passages(talk, topic)
         wanted = sorted({(turn, task) for turn, task in likely if turn in topic})
         if worth_telling(talk, topic) or wanted:
-            gists = _gists(talk, cut)[: POINTS[brief.length] + 1]
-            points = point_turns(talk, topic, anchors, POINTS[brief.length] + 1 - len(gists))
+            # More is asked than is shown, since many a gist fails its checks.
+            gists = _gists(talk, cut)[: POINTS[brief.length]]
+            points = point_turns(talk, topic, anchors, POINTS[brief.length])
             asked += gists
             wanted += [(turn, "point") for turn in points]
         asked += [_at(talk, passage, *one) for passage in cut for one in wanted if one[0] in _own(passage)]
@@ -52,7 +50,7 @@ def chosen_items(asked: Sequence[Candidate], written: Sequence[list[Line]]) -> l
 
 
 def _without_tasks_as_decisions(found: Sequence[Line]) -> list[Line]:
-    """Drop a decision that only rewords a surer action, as a turn is asked for both."""
+    """Drop a decision that only rewords a surer action, as a turn may be asked for both."""
 
     def rewords(decision: Line, action: Line) -> bool:
         said = subject_of(decision)
@@ -74,8 +72,7 @@ def _gists(talk: Talk, cut: Sequence[Excerpt]) -> list[Candidate]:
 
 
 def _at(talk: Talk, passage: Excerpt, turn: int, task: Task) -> Candidate:
-    likelihood = max(talk.likelihood(own)[turn] for own in (_OUTCOMES if task in _OUTCOMES else (task,)))
-    return _whole(task, float(likelihood) ** SPOTTERS_SHARE, marking(passage, turn))
+    return _whole(task, float(talk.likelihood(task)[turn]) ** SPOTTERS_SHARE, marking(passage, turn))
 
 
 def _whole(task: Task, likelihood: float, passage: Excerpt) -> Candidate:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import count, groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,8 +9,7 @@ from typing import TYPE_CHECKING
 from meetsum.engines.device import loaded, release_memory
 from meetsum.progress import Advance, ignore
 from meetsum.writing.answers import NOTHING, parse, without_marks
-from meetsum.writing.check import grounded
-from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
+from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
 from meetsum.writing.tuned import TunedWriter
 
 if TYPE_CHECKING:
@@ -23,8 +21,9 @@ Batch = dict[Passage, list[int]]  # with the places of the requests about each
 # These bound the memory that attention keeps.
 BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
 # It words more freely than the smaller writer, and so is less sure. These powers put its scores on that one's scale.
-WILLING, ENTAILED = 0.5, 0.5
-CERTAIN: dict[Task, float] = {"decision": 0.55, "action": 0.55, "problem": 0.8, "point": 0.8, "topic": 1.0}
+# They were fitted to model-judged lines from AMI dev.
+WILLING = 0.5
+CERTAIN: dict[Task, float] = {"decision": 0.42, "action": 0.42, "problem": 0.6, "point": 0.65, "topic": 0.72}
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
 LEAD_WORDS = 14
 _BRIEF = "\nQuote a turn, and minute what it settles, assigns or raises, if anything. Name the subject in full."
@@ -53,6 +52,7 @@ class ReadingWriter:
         return [next(read if one.is_passage else quick) for one in requests]
 
     def judge(self, questions: Sequence[Question]) -> list[float]:
+        """The reader's verdicts on its own lines are little better than chance; the smaller model's are not."""
         return self._quick.judge(questions)
 
     def translate(self, lines: Sequence[str], language: str) -> list[str]:
@@ -84,28 +84,11 @@ def _answered(
         page = model.read(passage)
         asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
         tick()
-    least_willing = [requests[i].least ** (1 / WILLING) for i in asked]
-    written = model.write(list(asked.values()), f" {NOTHING}", least_willing)
-    answers = {i: _answer(requests[i].task, *one) for i, one in zip(asked, written, strict=True)}
-    claims = [(i, entry) for i in asked for entry in _promising(requests[i], answers[i])]
-    verdicts = model.yes_or_no([Asked(asked[i].page, *_claim(entry.text)) for i, entry in claims])
-    yes = dict(zip(claims, verdicts, strict=True))
-
-    def judged(i: int) -> tuple[Entry, ...]:
-        """One that was not worth judging may still give a title, or lead to a quotation."""
-        return tuple(replace(entry, entailed=yes.get((i, entry), 0) ** ENTAILED) for entry in answers[i].entries)
-
-    return {i: replace(answer, entries=judged(i)) for i, answer in answers.items()}
-
-
-def _answer(task: Task, text: str, willing: float, certainty: float) -> Answer:
-    return Answer(parse(task, text), willing**WILLING, certainty ** CERTAIN[task])
-
-
-def _promising(request: Request, answer: Answer) -> list[Entry]:
-    """List the entries that may become lines, as judging one costs as much as writing it."""
-    is_sure = answer.confidence * answer.trust() >= request.least
-    return [entry for entry in answer.entries if is_sure and grounded(entry, request, 1)]
+    written = model.write(list(asked.values()), f" {NOTHING}")
+    return {
+        i: Answer(parse(requests[i].task, text), willing**WILLING, certainty ** CERTAIN[requests[i].task])
+        for i, (text, willing, certainty) in zip(asked, written, strict=True)
+    }
 
 
 def _batches(requests: Sequence[Request]) -> Iterator[Batch]:
@@ -133,16 +116,10 @@ def passage_for(excerpt: Excerpt) -> Passage:
     return (*parts, (_BRIEF, 0.0))
 
 
-def wording_for(asked: Request | Question) -> tuple[str, str]:
+def wording_for(asked: Request) -> tuple[str, str]:
     """Return the cue and the question. All tasks for one turn share their cue."""
-    if isinstance(asked, Question):
-        return _claim(asked.line)
     cue = "The whole passage.\n" if asked.task == "topic" else _marked(asked.excerpt)
     return cue, _QUESTIONS[asked.task]
-
-
-def _claim(line: str) -> tuple[str, str]:
-    return f'Claim: "{_plain(line)}"\n', "Does the passage bear it out (yes or no):"
 
 
 def _marked(excerpt: Excerpt) -> str:

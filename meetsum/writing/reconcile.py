@@ -1,5 +1,6 @@
 """Reconcile: say each item once, and only in its final form."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.6
 SURELY_OVERTURNS = 0.9
 MAX_BEHIND = 0.1  # the plan that a turn most surely overturns
+_WHY_OR_WHEN = re.compile(r" (?:because|until) |, (?:as|since) ")
 
 
 @lru_cache(maxsize=10_000)  # every pair of lines is compared
@@ -130,11 +132,18 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
     if (swapped := _swap(one, other)) and _swap_names_the_subject(one, swapped):
         return False
     nearby = abs(one.anchor - other.anchor) <= NEARBY_TURNS or talk.tag("recap")[max(one.anchor, other.anchor)] > 0.3
+    if {one.status, other.status} == {"rejected", "deferred"} and _share_their_matter(one, other):
+        return True  # "not today" is taken for either
     if one.status != other.status:  # one option taken and another turned down are two decisions
         is_within = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= (2 if nearby else 3)
         return is_within or len(ours & theirs) >= 0.8 * len(ours | theirs)
     shared = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
     return likeness >= SAME or (nearby and (likeness >= SAME_NEARBY or shared >= 0.7))
+
+
+def _share_their_matter(*lines: Line) -> bool:
+    ours, theirs = (subject_of(replace(line, text=_WHY_OR_WHEN.split(line.text)[0])) for line in lines)
+    return len(ours & theirs) >= max(3, min(len(ours), len(theirs)))
 
 
 def _swap(one: Line, other: Line) -> int | None:

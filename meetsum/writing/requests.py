@@ -33,7 +33,6 @@ class Request:
     in_english: bool = True
     is_strict: bool = False  # a writer that can should use no word that was not said
     is_passage: bool = False  # for a writer that reads passages: most of the turns may be about something else
-    least: float = 0.0  # an answer whose confidence times trust is lower will be dropped, so it need not be finished
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,6 @@ class Entry:
     owner: str | None = None  # of an action: a label such as "Person2", or a name or team as spoken
     due: str | None = None  # of an action, as spoken
     title: str | None = None  # of a topic
-    entailed: float | None = None  # the answer to "supports", if the writer asked itself while it had the excerpt
 
 
 @dataclass(frozen=True)
@@ -51,12 +49,6 @@ class Answer:
     entries: tuple[Entry, ...]  # a turn can hold several items, or none
     confidence: float  # that there is any, from 0 to 1
     certainty: float | None = None  # of the wording, from 0 to 1, if the writer can tell
-
-    def trust(self, entailed: float = 1.0) -> float:
-        """How far an entry's wording can be trusted, given the answer to "supports"."""
-        if self.certainty is None:
-            return entailed * (entailed >= 0.5)
-        return float(entailed**0.75 * self.certainty**3)
 
 
 @dataclass(frozen=True)

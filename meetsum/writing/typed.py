@@ -12,6 +12,7 @@ from meetsum.progress import ignore
 from meetsum.writing.items import find_items
 from meetsum.writing.lines import Draft
 from meetsum.writing.requests import Writer
+from meetsum.writing.spot import talk_of
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
 from meetsum.writing.write import MIN_WORTH
@@ -37,9 +38,13 @@ def typed_items(talk: Talk, writer: Writer, meaning: Meaning) -> Draft:
 
 
 def with_typed(minutes: Minutes, typed: Minutes) -> Minutes:
+    """A decision that is typed beside the talk is an opinion, unless it is from someone who leads that talk."""
+    talk = talk_of(minutes, None)
+    leaders = {speaker for speaker, share in zip(talk.speakers, talk.authority, strict=True) if share == 1}
+    led = {message.id for message in typed.turns if message.speaker in leaders or not leaders}
     return replace(
         minutes,
-        decisions=_joined(minutes.decisions, typed.decisions),
+        decisions=_joined(minutes.decisions, [one for one in typed.decisions if one.evidence[0] in led]),
         actions=_joined(minutes.actions, typed.actions),
         problems=_joined(minutes.problems, typed.problems),
         next_meeting=minutes.next_meeting or typed.next_meeting,

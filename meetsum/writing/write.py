@@ -35,10 +35,6 @@ class Candidate:
     excerpt: Callable[[float], Excerpt]  # given its share of the usual size
     is_passage: bool = False
 
-    @property
-    def prior(self) -> float:
-        return self.likelihood**0.7 if self.task in ITEMS else 1.0
-
 
 def candidate_at(talk: Talk, turn: int, task: Task) -> Candidate:
     return Candidate(task, float(talk.likelihood(task)[turn]), lambda share: around(talk, turn, task, share=share))
@@ -48,9 +44,12 @@ def write(
     candidates: Sequence[Candidate], talk: Talk, writer: Writer, advance: Advance, retries: bool = True
 ) -> list[list[Line]]:
     """Return each candidate's lines."""
-    requests = [_request(candidate, talk) for candidate in candidates]
+    requests = [
+        Request(candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=candidate.is_passage)
+        for candidate in candidates
+    ]
     answers = _answers(requests, writer, advance)
-    scores = [candidate.prior * answer.confidence for candidate, answer in zip(candidates, answers, strict=True)]
+    scores = [_score(candidate, answer) for candidate, answer in zip(candidates, answers, strict=True)]
     live = [i for i, answer in enumerate(answers) if answer.entries and scores[i] >= MIN_WORTH[requests[i].task]]
     lines = _checked({i: (requests[i], answers[i]) for i in live}, scores, writer)
 
@@ -71,7 +70,8 @@ def write(
     for i in (i for i in failed if not lines[i]):
         if requests[i].task == "topic":  # a title may stand though its sentence does not
             lines[i] = list(filter(None, [title_alone(requests[i], answers[i].entries[0])]))
-        elif requests[i].task in ITEMS and scores[i] >= QUOTE_SCORE:
+        elif requests[i].task in ITEMS and scores[i] >= QUOTE_SCORE and not requests[i].is_passage:
+            # An item that needed its whole passage is not told by one turn.
             lines[i] = list(filter(None, [as_quotation(requests[i], answers[i].entries[0], scores[i])]))
     return [lines.get(i, []) for i in range(len(candidates))]
 
@@ -87,11 +87,14 @@ def _without_unreal(request: Request, answer: Answer) -> Answer:
     return replace(answer, entries=tuple(entry for entry in answer.entries if not is_unreal(entry.text, marked)))
 
 
-def _request(candidate: Candidate, talk: Talk) -> Request:
-    least = MIN_WORTH[candidate.task] / candidate.prior
-    return Request(
-        candidate.task, candidate.excerpt(1.0), talk.in_english, is_passage=candidate.is_passage, least=least
-    )
+def _score(candidate: Candidate, answer: Answer) -> float:
+    return answer.confidence * (candidate.likelihood**0.7 if candidate.task in ITEMS else 1.0)
+
+
+def _trust(entailed: float, answer: Answer) -> float:
+    if answer.certainty is None:
+        return entailed * (entailed >= 0.5)
+    return entailed**0.75 * answer.certainty**3
 
 
 def _cohesion(line: Line, request: Request) -> float:
@@ -105,13 +108,12 @@ def _checked(asked: dict[int, tuple[Request, Answer]], scores: list[float], writ
         (i, line, entry)
         for i, (request, answer) in asked.items()
         for entry in answer.entries
-        if scores[i] * answer.trust() >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
+        if scores[i] * _trust(1, answer) >= MIN_WORTH[request.task] and (line := grounded(entry, request, scores[i]))
     ]
-    unjudged = [_question(asked[i][0], entry, line) for i, line, entry in written if entry.entailed is None]
-    verdicts = iter(writer.judge(unjudged))
+    verdicts = writer.judge([_question(asked[i][0], entry, line) for i, line, entry in written])
     lines: dict[int, list[Line]] = {i: [] for i in asked}
-    for i, line, entry in written:
-        trust = asked[i][1].trust(next(verdicts) if entry.entailed is None else entry.entailed)
+    for (i, line, _), entailed in zip(written, verdicts, strict=True):
+        trust = _trust(entailed, asked[i][1])
         if (worth := line.score * trust * _cohesion(line, asked[i][0])) >= MIN_WORTH[line.task]:
             lines[i].append(replace(line, score=worth))
     return lines

@@ -117,6 +117,12 @@ def test_a_due_date_is_taken_whole(spoken, written, due):
     assert grounded(Entry("Send the report.", due=written), request, 1).due == due
 
 
+@pytest.mark.parametrize("word", ["next", "soon", "later"])
+def test_a_word_that_names_no_time_is_no_due_date(word):
+    request = Request("action", said(f"I'll send the report {word}."))
+    assert grounded(Entry("Send the report.", due=word), request, 1).due is None
+
+
 @pytest.mark.parametrize(
     ("spoken", "written", "owner"),
     [

@@ -4,11 +4,13 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from meetsum.engines.meaning import Meaning
 from meetsum.engines.spotter import TAGS
 from meetsum.writing import perusal
 from meetsum.writing.answers import parse
 from meetsum.writing.check import grounded
-from meetsum.writing.digest import POINTS, Brief
+from meetsum.writing.digest import POINTS, Brief, digest
+from meetsum.writing.items import Items
 from meetsum.writing.lines import Line, mentioned
 from meetsum.writing.passages import MAX_WORDS, marking, passage_of, passages
 from meetsum.writing.reading import passage_for, wording_for
@@ -54,7 +56,7 @@ def test_a_sure_turn_is_asked_about_and_no_passage_is_read_twice(sizes, length):
     marked = [said.index for one in asked if one.task == "action" for said in one.excerpt if said.marked]
     assert marked == list(topic)
     assert len({passage_for(one.excerpt) for one in asked}) <= len(passages(talk, topic))
-    assert 1 <= sum(one.task in ("topic", "point") for one in asked) <= POINTS[length] + 1
+    assert 1 <= sum(one.task in ("topic", "point") for one in asked) <= 2 * POINTS[length]
 
 
 def test_in_a_passage_the_nearest_turns_are_cited():
@@ -157,3 +159,12 @@ def test_a_task_is_not_listed_again_as_a_decision():
 
 def test_none_is_no_owner_and_no_date():
     assert parse("action", "Order a valve | None | none") == (Entry("Order a valve"),)
+
+
+def test_a_topic_shows_only_its_surest_lines():
+    texts = ["The boiler leaks.", "Rent rose sharply.", "Parking is scarce.", "Two desks arrived."]
+    points = [Line("point", text, (turn,), 0.4 + turn / 100) for turn, text in enumerate(texts)]
+    items = [Line("decision", text, (4,), 0.9, "agreed") for text in ("Hire a cook.", "Sell vans.", "Paint walls.")]
+    talk, brief = talk_of([*texts, "Agreed."], point=0.9), Brief([range(5)], [None], "short")
+    (topic,) = digest(talk, Items(items, {}), points, brief, Meaning(None)).topics
+    assert [line.text for line in topic.points] == texts[2:]

@@ -71,3 +71,15 @@ def test_the_later_of_two_like_decisions_holds_though_it_scores_less(change):
 )
 def test_only_facts_of_one_kind_clash_and_a_misheard_ending_does_not(one, other, clashes):
     assert clash(one, other) == clashes
+
+
+def test_what_is_not_accepted_today_and_then_put_off_is_put_off():
+    today = decision("Buying the delivery van was rejected, because the quotes are too few.", 1, "rejected")
+    later = decision("The decision on buying the delivery van was deferred until the March audit.", 30, "deferred")
+    assert merged([today, later], TALK, MEANING) == [later]
+
+
+def test_one_part_of_a_matter_may_be_rejected_and_another_put_off():
+    place = decision("A boat for the annual summer party was rejected.", 1, "rejected")
+    date = decision("The date of the annual summer party was deferred until March.", 30, "deferred")
+    assert merged([place, date], TALK, MEANING) == [place, date]
