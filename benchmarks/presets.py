@@ -15,7 +15,7 @@ from benchmarks.comparisons import wer_in
 from benchmarks.environment import meetsum, peers_python, timings
 from benchmarks.minutes import item_f1
 from benchmarks.rows import Row
-from benchmarks.simulate import WORK
+from benchmarks.simulate import DATA, WORK
 from meetsum.evaluation import evaluate, read_stm, word_errors
 from meetsum.minutes import Action, Decision, Item, Minutes
 from meetsum.settings import Preset
@@ -74,6 +74,21 @@ def bart() -> list[Row]:
     return [
         Row("their true words", "bart-large-cnn", seconds, None, timed["load_s"], timed["peak_mb"], _f1(cases, paths))
     ]
+
+
+def calls() -> list[Row]:
+    """Time the default's minutes of real transcripts, from start to exit, beside BART with its loading."""
+    meetsum("models", "pull")
+    rows = []
+    for call in sorted((DATA / "zoom-calls").iterdir()):
+        usage = meetsum("summarize", call, "-o", WORK / "calls" / call.name, "--no-cache")
+        turns = read_transcript(call / "transcript.vtt").turns
+        text = inputs.as_text(call.name, ((turn.speaker, turn.text) for turn in turns))
+        timed = timings(Path(sys.executable), "peers.bart", text)
+        peer_s = timed["load_s"] + timed["runs"][str(text)]["seconds"]
+        rows.append(Row(call.name, "balanced", usage.seconds, None, None, usage.peak_mb))
+        rows.append(Row(call.name, "bart-large-cnn", peer_s, peer_s / usage.seconds, timed["load_s"], timed["peak_mb"]))
+    return rows
 
 
 def _f1(cases: list[Path], minutes: list[Path]) -> str:

@@ -27,6 +27,7 @@ COMPARISONS: dict[str, Callable[[], list[Row]]] = {
     "presets": presets.presets,
     **{f"items-{name}": partial(presets.items, name) for name in get_args(Preset)},
     "bart": presets.bart,
+    "calls": presets.calls,
     "minute": partial(commands.commands, 60, is_each_cold=True),
     "hour": partial(commands.commands, 3600, is_each_cold=False),
     "scale": partial(comparisons.scale, "balanced"),

@@ -19,6 +19,7 @@ from meetsum.engines.linear import linear
 
 NONE = -1
 _SPARE_TOKENS = 256
+_MANY_QUERIES = 32
 # Each of our layers, with the checkpoint's layers that it joins: one product is faster than several.
 PARTS = {
     "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -137,7 +138,11 @@ class Causal:
 def _attend(queries: Any, memory: Any, mask: Any) -> Any:
     """Heads that share their keys are asked as one, which reads those keys once."""
     count, heads, width = queries.shape
-    keys, values = memory[:, None]
-    grouped = queries.transpose(0, 1).reshape(1, keys.shape[1], -1, width)
-    attended = scaled_dot_product_attention(grouped, keys, values, mask.repeat(heads // keys.shape[1], 1))
+    keys, values = memory
+    grouped = queries.transpose(0, 1).reshape(len(keys), -1, width)
+    if count < _MANY_QUERIES:
+        attended = scaled_dot_product_attention(grouped[None], *memory[:, None], mask.repeat(heads // len(keys), 1))
+    else:  # on a processor, plain products in bfloat16 take a third of the fused kernel's time
+        scores = (grouped * width**-0.5 @ keys.contiguous().mT).view(heads, count, -1).add_(mask)
+        attended = scores.softmax(dim=-1).view(*grouped.shape[:2], -1) @ values.contiguous()
     return attended.reshape(heads, count, width).transpose(0, 1).flatten(1)

@@ -33,7 +33,7 @@ class Items:
 
 
 def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance, retries: bool = True) -> Items:
-    asked = [candidate_at(talk, turn, task) for turn, task in likely_turns(talk, MIN_LIKELIHOOD, WORDS_PER_CANDIDATE)]
+    asked = [candidate_at(talk, turn, task) for turn, task in likely_turns(talk, MIN_LIKELIHOOD)]
     found = [line for lines in write(asked, talk, writer, advance, retries) for line in lines]
     return reconciled(found, talk, writer, meaning, retries)
 
@@ -46,8 +46,8 @@ def reconciled(found: list[Line], talk: Talk, writer: Writer, meaning: Meaning, 
     return Items(merged(kept, talk, meaning), dropped)
 
 
-def likely_turns(talk: Talk, limits: dict[Task, float], words_per_candidate: int) -> list[tuple[int, Task]]:
-    most = FIRST_CANDIDATES + talk.sizes.sum() // words_per_candidate
+def likely_turns(talk: Talk, limits: dict[Task, float]) -> list[tuple[int, Task]]:
+    most = FIRST_CANDIDATES + talk.sizes.sum() // WORDS_PER_CANDIDATE
     likelihoods = {task: talk.likelihood(task) for task in limits}
     return [
         (turn, task)

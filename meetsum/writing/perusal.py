@@ -13,7 +13,6 @@ from meetsum.writing.write import ITEMS, Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
 MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.12, "action": 0.15, "problem": 0.3}
-WORDS_PER_CANDIDATE = 300
 # It can join a decision to the wrong subject in its passage, so one that is plainly spoken is also worded from a short
 # excerpt. The next meeting, which passages seldom showed it, is worded only so.
 PLAIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.9, "next": 0.25}
@@ -23,16 +22,17 @@ REWORDED = 0.6
 
 
 def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
-    likely = likely_turns(talk, MIN_LIKELIHOOD, WORDS_PER_CANDIDATE)
+    likely = likely_turns(talk, MIN_LIKELIHOOD)
     anchors = {turn for turn, task in likely if talk.likelihood(task)[turn] >= 0.5}
-    asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD, WORDS_PER_CANDIDATE)]
+    asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD)]
+    most = POINTS[brief.length]
     for topic in brief.topics:
         cut = passages(talk, topic)
         wanted = sorted({(turn, task) for turn, task in likely if turn in topic})
         if worth_telling(talk, topic) or wanted:
             # More is asked than is shown, since many a gist fails its checks.
-            gists = _gists(talk, cut)[: POINTS[brief.length]]
-            points = point_turns(talk, topic, anchors, POINTS[brief.length])
+            gists = _gists(talk, cut)[:most]
+            points = point_turns(talk, topic, anchors, most if cut[1:] else max(1, most - 1))
             asked += gists
             wanted += [(turn, "point") for turn in points]
         asked += [_at(talk, passage, *one) for passage in cut for one in wanted if one[0] in _own(passage)]

@@ -8,6 +8,11 @@ from meetsum.engines.causal import NONE, Causal, Memory, Token
 PASSAGE, CUES, QUESTIONS = [5, 9, 2, 7, 7, 31], ([3, 4], [8, 1, 6]), ([11, 12], [13])
 
 
+@pytest.fixture(autouse=True, params=[1, 1000], ids=["plain products", "fused kernel"])
+def attention(request, monkeypatch):
+    monkeypatch.setattr("meetsum.engines.causal._MANY_QUERIES", request.param)
+
+
 @pytest.fixture
 def models(tmp_path, monkeypatch):
     """The makers' model with random weights, and ours on the same weights, both in plain floats."""
