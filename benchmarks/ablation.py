@@ -81,7 +81,7 @@ def of_minutes(meetings: list[Watched]) -> None:
 
 
 def _written(watched: Watched, fitted: Fitted) -> list[list[float]]:
-    """Score the minutes from text alone, then with focus at each bias."""
+    """Score the smaller writer's minutes from text alone, then with focus at each bias."""
     settings, annotation = Settings(), read_annotation(watched.path)
     writer, _ = choose_writer(settings)
     tags, rows = spot(watched.turns, None, ignore), []

@@ -1,4 +1,4 @@
-"""The best preset's writer, with its real model."""
+"""The writer of long meetings, with its real model."""
 
 import meetsum
 
