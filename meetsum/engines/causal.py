@@ -141,7 +141,8 @@ def _attend(queries: Any, memory: Any, mask: Any) -> Any:
     keys, values = memory
     grouped = queries.transpose(0, 1).reshape(len(keys), -1, width)
     if count < _MANY_QUERIES:
-        attended = scaled_dot_product_attention(grouped[None], *memory[:, None], mask.repeat(heads // len(keys), 1))
+        shared_mask = mask.repeat(heads // len(keys), 1)
+        attended = scaled_dot_product_attention(grouped[None], keys[None], values[None], shared_mask)
     else:  # on a processor, plain products in bfloat16 take a third of the fused kernel's time
         scores = (grouped * width**-0.5 @ keys.contiguous().mT).view(heads, count, -1).add_(mask)
         attended = scores.softmax(dim=-1).view(*grouped.shape[:2], -1) @ values.contiguous()

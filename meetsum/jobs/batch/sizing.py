@@ -14,7 +14,7 @@ from meetsum.settings import Settings
 WORKER_GB, READING_WORKER_GB = 4.5, 9.0
 WORKERS_PER_GPU = 2
 # In seconds of one core for a second of meeting: twice the two-core times in docs/results.md.
-WRITING, HEARING, SEEING = 0.055, 0.14, 0.15
+WRITING, HEARING, SEEING = 0.085, 0.14, 0.15
 MOST_WORDS_PER_S = 3.5
 MEETING_S, START_S = 2.0, 15.0
 SOUND_BYTES_PER_S, VIDEO_BYTES_PER_S = 16_000, 100_000  # for a file whose length is not known
