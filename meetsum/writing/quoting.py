@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from meetsum.writing.assignment import assigned, near_turns
+from meetsum.writing.assignment import assigned
 from meetsum.writing.excerpts import excerpt_of
 from meetsum.writing.lines import Draft, DraftTopic, Line
 from meetsum.writing.requests import Entry, Request, Said
@@ -49,7 +49,7 @@ def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
     line = _quotation(before if is_answer and content(before.text) & subject else marked, subject, score)
     if len(content(line.text)) < MIN_ITEM_STEMS:
         return None
-    line = assigned(replace(line, task=request.task, status=entry.status), entry, near_turns(request))
+    line = assigned(replace(line, task=request.task, status=entry.status), entry, request.excerpt)
     return replace(line, evidence=tuple(dict.fromkeys((*line.evidence, marked.index))))
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from meetsum.engines.meaning import Meaning
 from meetsum.meeting import Meeting, Turn
-from meetsum.minutes import Item, Minutes
+from meetsum.minutes import Decision, Item, Minutes
 from meetsum.progress import ignore
 from meetsum.writing.items import find_items
 from meetsum.writing.lines import Draft
@@ -38,17 +38,21 @@ def typed_items(talk: Talk, writer: Writer, meaning: Meaning) -> Draft:
 
 
 def with_typed(minutes: Minutes, typed: Minutes) -> Minutes:
-    """A decision that is typed beside the talk is an opinion, unless it is from someone who leads that talk."""
-    talk = talk_of(minutes, None)
-    leaders = {speaker for speaker, share in zip(talk.speakers, talk.authority, strict=True) if share == 1}
-    led = {message.id for message in typed.turns if message.speaker in leaders or not leaders}
     return replace(
         minutes,
-        decisions=_joined(minutes.decisions, [one for one in typed.decisions if one.evidence[0] in led]),
+        decisions=_joined(minutes.decisions, _by_leaders(minutes, typed) if typed.decisions else ()),
         actions=_joined(minutes.actions, typed.actions),
         problems=_joined(minutes.problems, typed.problems),
         next_meeting=minutes.next_meeting or typed.next_meeting,
     )
+
+
+def _by_leaders(minutes: Minutes, typed: Minutes) -> list[Decision]:
+    """A decision that is typed beside the talk is an opinion, unless it is from someone who leads that talk."""
+    talk = talk_of(minutes, None)
+    leaders = {speaker for speaker, share in zip(talk.speakers, talk.authority, strict=True) if share == 1}
+    led = {message.id for message in typed.turns if message.speaker in leaders or not leaders}
+    return [decision for decision in typed.decisions if decision.evidence[0] in led]
 
 
 def _joined(spoken: Sequence[Kind], typed: Sequence[Kind]) -> tuple[Kind, ...]:
