@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 
+from meetsum.engines.causal import Memory, Token
 from meetsum.engines.device import float_type, torch_device
 from meetsum.engines.linear import linear
 from meetsum.engines.reader import Asked, Reader
@@ -19,6 +20,7 @@ from training import lora
 from training.lessons import Lesson, lessons
 
 RATE = 5e-4
+CHUNK_TOKENS = 320  # read at a time: more would leave the processor's cache
 FIRST_LAYER = 12
 RANKS = {"attend": 16, "mix": 16, "narrow": 8}
 VERDICT_WEIGHT = 4.0  # of an answer's first token: none, yes, no, or a decision's status
@@ -66,19 +68,21 @@ def _wording(asked: Request | Question) -> tuple[str, str]:
 
 
 def loss_of(lesson: Lesson, reader: Reader) -> torch.Tensor:
-    page = reader.read(passage_for(lesson.excerpt))
-    questions = [Asked(page, *_wording(example.asked)) for example in lesson.examples]
-    reader.read_cues(questions)
-    placed: list[Any] = []
+    page = reader.page(passage_for(lesson.excerpt), [Asked(*_wording(example.asked)) for example in lesson.examples])
+    memory = Memory(len(page.shared))
+    with torch.no_grad():
+        for first in range(0, len(page.shared), CHUNK_TOKENS):
+            reader.model.read([(memory, page.shared[first : first + CHUNK_TOKENS])])
+    placed: list[Token] = []
     places: list[int] = []
     targets, weights = [], []
-    for asked, example in zip(questions, lesson.examples, strict=True):
+    for question, example in zip(page.questions, lesson.examples, strict=True):
         answer = reader.tokens(f" {example.answer}") + [reader.end] * (example.answer not in (NOTHING, "yes", "no"))
-        placed += reader.placed(asked, answer[:-1])
+        placed += question + question[-1].followed_by(answer[:-1])
         places += range(len(placed) - len(answer), len(placed))
         targets += answer
         weights += [VERDICT_WEIGHT] + [1.0] * (len(answer) - 1)
-    scores = reader.model.scores(reader.states(placed)[places])
+    scores = reader.model.scores(reader.model.read([(memory, placed)])[places])
     return -(scores[range(len(targets)), targets] @ torch.tensor(weights, device=scores.device)) / 150
 
 

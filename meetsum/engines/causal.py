@@ -7,6 +7,7 @@ model, and training need not go back through it.
 
 import json
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from meetsum.engines.device import float_type, torch_device
 from meetsum.engines.linear import linear
 
 NONE = -1
-_SPARE_TOKENS = 256
+_SPARE_TOKENS = 64
 _MANY_QUERIES = 32
 # Each of our layers, with the checkpoint's layers that it joins: one product is faster than several.
 PARTS = {
@@ -36,33 +37,42 @@ class Token(NamedTuple):
     question: int = NONE
     bias: float = 0.0  # added to the scores with which questions and answers attend to this token
 
+    def followed_by(self, ids: Sequence[int]) -> list["Token"]:
+        return [Token(token, at, self.cue, self.question) for at, token in enumerate(ids, self.position + 1)]
+
 
 class Memory:
     """The keys and values of one passage and of all that is asked about it."""
 
-    def __init__(self) -> None:
-        self._layers: dict[int, Any] = {}  # (keys and values, heads, tokens, width), with room to spare
+    def __init__(self, expected: int = 0) -> None:
+        self.size = expected + _SPARE_TOKENS
+        # (layers, keys and values, heads, tokens, width). As one block, it goes back to the system when freed.
+        self._kept: Any = None
         self._tokens = torch.empty((0, len(Token._fields)))
 
-    def admit(self, tokens: Sequence[Token], is_biased: bool) -> Any:
+    def admit(self, tokens: Sequence[Token]) -> Any:
         """Return what is added to the attention scores of these new tokens."""
         self._tokens = torch.cat([self._tokens, torch.tensor(tokens)])
+        if len(self._tokens) > self.size:
+            self.size = len(self._tokens) + _SPARE_TOKENS
         _, position, cue, question, bias = self._tokens.T
         new = slice(-len(tokens), None)
         seen = position <= position[new, None]
         for branch in (cue, question):
             seen &= (branch == NONE) | (branch == branch[new, None])
-        return torch.where(seen, bias * is_biased, -torch.inf).to(torch_device(), float_type())
+        return torch.where(seen, bias * (question[new, None] != NONE), -torch.inf).to(torch_device(), float_type())
 
-    def extended(self, layer: int, new: Any) -> Any:
-        kept, end = self._layers.get(layer, new), len(self._tokens)
+    def extended(self, layer: int, layers: int, new: Any) -> Any:
+        end = len(self._tokens)
         start = end - new.shape[2]
         if new.requires_grad:
-            return torch.cat([kept[:, :, :start], new], dim=2)
-        if kept is new or kept.shape[2] < end:
-            kept = self._layers[layer] = pad(kept[:, :, :start], (0, 0, 0, end - start + _SPARE_TOKENS))
-        kept[:, :, start:end] = new
-        return kept[:, :, :end]
+            return torch.cat([self._kept[layer, :, :, :start], new], dim=2)
+        if self._kept is None:
+            self._kept = new.new_empty((layers, *new.shape[:2], self.size, new.shape[3]))
+        elif self._kept.shape[3] < end:
+            self._kept = pad(self._kept, (0, 0, 0, self.size - self._kept.shape[3]))
+        self._kept[layer, :, :, start:end] = new
+        return self._kept[layer, :, :, :end]
 
 
 class Causal:
@@ -81,7 +91,7 @@ class Causal:
 
         layers = range(self.config["num_hidden_layers"])
         self._head = layer_of(weight("embed_tokens"))
-        self._embeddings = weight("embed_tokens")  # stays mapped, as a meeting uses few of its rows
+        self._embeddings = partial(weight, "embed_tokens")
         self._last_norm = norm("norm")
         self._norms = [[norm(f"layers.{n}.{name}_layernorm") for name in ("input", "post_attention")] for n in layers]
         self.layers = {
@@ -90,39 +100,44 @@ class Causal:
             for part, names in PARTS.items()
         }
 
-    def read(self, rows: Sequence[tuple[Memory, Sequence[Token]]], is_adapted: bool) -> Any:
-        """Add tokens to their passages' memories, and return their final states, in order, if they are adapted."""
+    def read(self, rows: Sequence[tuple[Memory, Sequence[Token]]]) -> Any:
+        """Add tokens to their passages' memories, and return the final states of those of questions and answers."""
         tokens = [token for _, own in rows for token in own]
-        masks = [memory.admit(own, is_adapted) for memory, own in rows]
-        states = self._embeddings[[token.id for token in tokens]].to(torch_device(), torch.float32)
+        masks = [memory.admit(own) for memory, own in rows]
+        asking = torch.tensor([token.question != NONE for token in tokens], device=torch_device())
+        states = self._embeddings()[[token.id for token in tokens]].to(torch_device(), torch.float32)
         rotate = self._rotation(torch.tensor([token.position for token in tokens], device=states.device))
         sizes = [len(own) for _, own in rows]
         heads, shared = self.config["num_attention_heads"], self.config["num_key_value_heads"]
         for n, (first, second) in enumerate(self._norms):
-            joined = self._apply(f"{n}.attend", self._normed(states, first), is_adapted)
+            joined = self._apply(f"{n}.attend", self._normed(states, first), asking)
             matching, values = joined.view(len(tokens), heads + 2 * shared, -1).split([heads + shared, shared], dim=1)
             queries, keys = (rotate(matching) if self.config["no_rope_layers"][n] else matching).split(heads, dim=1)
             pairs = torch.stack([keys, values]).transpose(1, 2).split(sizes, dim=2)
-            attended = [
-                _attend(asking, memory.extended(n, pair), mask)
-                for (memory, _), asking, pair, mask in zip(rows, queries.split(sizes), pairs, masks, strict=True)
-            ]
-            if not is_adapted and n == len(self._norms) - 1:
-                return None
-            states = states + self._apply(f"{n}.mix", torch.cat(attended), is_adapted)
-            gate, wide = self._apply(f"{n}.widen", self._normed(states, second), is_adapted).chunk(2, dim=-1)
-            states = states + self._apply(f"{n}.narrow", silu(gate) * wide, is_adapted)
+            attended = torch.cat(
+                [
+                    _attend(own, memory.extended(n, len(self._norms), pair), mask)
+                    for (memory, _), own, pair, mask in zip(rows, queries.split(sizes), pairs, masks, strict=True)
+                ]
+            )
+            if n == len(self._norms) - 1:  # of the others, only the keys and values are needed
+                states, attended, asking = states[asking], attended[asking], asking[asking]
+                if not len(states):
+                    break
+            states = states + self._apply(f"{n}.mix", attended, asking)
+            gate, wide = self._apply(f"{n}.widen", self._normed(states, second), asking).chunk(2, dim=-1)
+            states = states + self._apply(f"{n}.narrow", silu(gate) * wide, asking)
         return states
 
     def scores(self, states: Any) -> Any:
         """Return the log probability of each next token."""
         return self._head(self._normed(states, self._last_norm)).float().log_softmax(dim=-1)
 
-    def _apply(self, name: str, x: Any, is_adapted: bool) -> Any:
+    def _apply(self, name: str, x: Any, asking: Any) -> Any:
         y = self.layers[name](x)
-        if is_adapted and f"{name}.up" in self.adapter:
-            return y.addmm(x @ self.adapter[f"{name}.down"].T, self.adapter[f"{name}.up"].T)
-        return y
+        if f"{name}.up" not in self.adapter:
+            return y
+        return y.addmm(x @ self.adapter[f"{name}.down"].T * asking[:, None], self.adapter[f"{name}.up"].T)
 
     def _normed(self, states: Any, weight: Any) -> Any:
         return rms_norm(states, weight.shape, eps=self.config["rms_norm_eps"]).to(weight) * weight

@@ -11,6 +11,7 @@ from meetsum.text import clock
 
 FRAME_PREFIX = "minutes-frame-"
 
+_REFUSAL = re.compile(r"^[^,;]*\b(?:will not|won['’]t)\b")
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|nobody|nothing|cannot)\b|n['’]t\b")
 
 
@@ -137,6 +138,8 @@ def line_of(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> 
 def with_status(text: str, item: Item) -> str:
     """Make sure that a proposal that was not agreed cannot be read as one that was."""
     if not isinstance(item, Decision) or not item.is_misread_in(text):
+        return text
+    if item.status == "rejected" and not item.quoted and _REFUSAL.search(text):
         return text
     if item.status == "rejected" and _NEGATION.search(text):  # "Rejected: no stand" would say the opposite
         return f"{text} (The proposal was rejected.)"

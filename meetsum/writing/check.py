@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from meetsum.english import frequency
 from meetsum.terms import root
-from meetsum.writing.assignment import assigned, near_turns, nearest_first, with_volunteer
+from meetsum.writing.assignment import assigned, near_turns, nearest_first
 from meetsum.writing.facts import NUMERALS, facts, has_unsaid_sign, stated
 from meetsum.writing.lines import LABEL, Line, mentioned, with_mentions
 from meetsum.writing.requests import Entry, Excerpt, Request
@@ -55,7 +55,7 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     nearest = nearest_first(excerpt) if request.is_passage else excerpt
     worded = with_mentions(as_sentence(entry.text), nearest)
     line = Line(request.task, worded, (), score, entry.status, title=title)
-    line = assigned(line, with_volunteer(entry, request), near_turns(request))
+    line = assigned(line, entry, near_turns(request))
     sources = _evidence(
         f"{LABEL.sub(' ', theirs)} {line.owner or ''}", nearest[::-1] if request.is_passage else excerpt
     )

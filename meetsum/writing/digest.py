@@ -14,6 +14,7 @@ from meetsum.writing.items import Items
 from meetsum.writing.lines import Draft, DraftTopic, Line, with_names
 from meetsum.writing.quoting import key_words, quoted_points
 from meetsum.writing.reconcile import merged, subject_of
+from meetsum.writing.subjects import with_subject
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
 from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at
@@ -78,7 +79,12 @@ def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning:
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
     notes = () if summary else ("No summary could be written from what was said, so the key turns are quoted.",)
     summary = summary or quoted_points(talk, sorted(set(range(len(talk.texts))) - stale), MIN_SENTENCES[brief.length])
-    return Draft(tuple(items), tuple(summary), tuple(drafted), notes)
+
+    def placed(line: Line) -> Line:
+        titles = (topic.title for topic in drafted if topic.first <= line.anchor <= topic.last)
+        return with_subject(line, title, talk) if drafted[1:] and (title := next(titles, None)) else line
+
+    return Draft(tuple(map(placed, items)), tuple(map(placed, summary)), tuple(drafted), notes)
 
 
 def _surest(lines: list[Line], turns: range) -> list[Line]:
@@ -112,9 +118,11 @@ def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) ->
     usable.sort(key=lambda line: (rank["point" if line.quoted else line.task], -line.score))
     topics = sorted(brief.topics, key=lambda turns: -talk.weight(turns))
     chosen: list[Line] = []
-    sure = [line for line in usable if line.score >= SURE * MIN_WORTH[line.task]]
+    # What was decided belongs in a summary though it is less sure, and one person's task only fills it up.
+    sure = [line for line in usable if line.task == "decision" or line.score >= SURE * MIN_WORTH[line.task]]
+    told = [line for line in sure if line.task != "action"]
     least = MIN_SENTENCES[brief.length]
-    for lines, most in ((sure, SENTENCES[brief.length]), (sure, least), *[(usable, least)] * 4):
+    for lines, most in ((told, SENTENCES[brief.length]), (sure, least), *[(usable, least)] * 4):
         for turns in topics:
             chosen += _new([line for line in lines if line.anchor in turns], chosen)[: len(chosen) < most]
     return sorted(chosen, key=lambda line: line.anchor)

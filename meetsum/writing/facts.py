@@ -22,7 +22,7 @@ def facts(text: str) -> set[str]:
 
 def clash(one: str, other: str) -> bool:
     """Say whether each has a name that the other lacks, or each a number or date."""
-    named = [{_as_heard(name) for name in names(text) - DATE_WORDS} for text in (one, other)]
+    named = [{_as_heard(name) for name in names(text.replace("-", "")) - DATE_WORDS} for text in (one, other)]
     counted = [facts(text) - (names(text) - DATE_WORDS) for text in (one, other)]
     return any(ours - theirs and theirs - ours for ours, theirs in (named, counted))
 

@@ -17,7 +17,7 @@ MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.12, "action": 0.15, "problem"
 # excerpt. The next meeting, which passages seldom showed it, is worded only so.
 PLAIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.9, "next": 0.25}
 PLAIN_WORTH = 0.3  # with less, such a line only fills a gap
-SPOTTERS_SHARE = 0.4
+SPOTTERS_SHARE = 0.6
 REWORDED = 0.6
 
 

@@ -1,10 +1,9 @@
 """The larger built-in writer, which reads each passage once, and the prompts that it was trained on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import count, groupby
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from meetsum.engines.device import loaded, release_memory
 from meetsum.progress import Advance, ignore
@@ -12,18 +11,12 @@ from meetsum.writing.answers import NOTHING, parse, without_marks
 from meetsum.writing.requests import Answer, Excerpt, Question, Request, Task
 from meetsum.writing.tuned import TunedWriter
 
-if TYPE_CHECKING:
-    from meetsum.engines.reader import Reader
-
 Passage = tuple[tuple[str, float], ...]  # parts, each with the bias of its tokens
-Batch = dict[Passage, list[int]]  # with the places of the requests about each
 
-# These bound the memory that attention keeps.
-BATCH_WORDS, WORDS_PER_PASSAGE, WORDS_PER_QUESTION = 9000, 200, 40
 # It words more freely than the smaller writer, and so is less sure. These powers put its scores on that one's scale.
 # They were fitted to model-judged lines from AMI dev.
-WILLING = 0.5
-CERTAIN: dict[Task, float] = {"decision": 0.42, "action": 0.42, "problem": 0.6, "point": 0.65, "topic": 0.72}
+WILLING = 0.25
+CERTAIN: dict[Task, float] = {"decision": 0.25, "action": 0.28, "problem": 0.6, "point": 0.65, "topic": 0.72}
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
 LEAD_WORDS = 14
 _BRIEF = "\nQuote a turn, and minute what it settles, assigns or raises, if anything. Name the subject in full."
@@ -61,50 +54,23 @@ class ReadingWriter:
     def _read(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
         if not requests:
             return []
-        from meetsum.engines.reader import Reader
+        from meetsum.engines.reader import Asked, Reader
 
-        model = loaded(Reader, self._models)
-        answers: dict[int, Answer] = {}
-        batches = list(_batches(requests))
-        read, total = count(1), sum(map(len, batches))
-        for batch in batches:
-            answers |= _answered(model, batch, requests, lambda: advance(next(read), total))
-        del model
+        about: dict[Passage, list[Request]] = defaultdict(list)
+        for request in requests:
+            about[passage_for(request.excerpt)].append(request)
+        groups = list(about.values())
+        asked = [(passage, [Asked(*wording_for(one)) for one in own]) for passage, own in about.items()]
+        answers: dict[Request, Answer] = {}
+        for done, (place, written) in enumerate(loaded(Reader, self._models).write(asked, f" {NOTHING}"), 1):
+            answers |= {one: _answer(one.task, *its) for one, its in zip(groups[place], written, strict=True)}
+            advance(done, len(groups))
         release_memory()
-        return [answers[i] for i in range(len(requests))]
+        return [answers[request] for request in requests]
 
 
-def _answered(
-    model: "Reader", batch: Batch, requests: Sequence[Request], tick: Callable[[], None]
-) -> dict[int, Answer]:
-    from meetsum.engines.reader import Asked
-
-    asked: dict[int, Asked] = {}
-    for passage, places in batch.items():
-        page = model.read(passage)
-        asked |= {i: Asked(page, *wording_for(requests[i])) for i in places}
-        tick()
-    written = model.write(list(asked.values()), f" {NOTHING}")
-    return {
-        i: Answer(parse(requests[i].task, text), willing**WILLING, certainty ** CERTAIN[requests[i].task])
-        for i, (text, willing, certainty) in zip(asked, written, strict=True)
-    }
-
-
-def _batches(requests: Sequence[Request]) -> Iterator[Batch]:
-    places = defaultdict(list)
-    for i, request in enumerate(requests):
-        places[passage_for(request.excerpt)].append(i)
-    batch: Batch = {}
-    words = 0
-    for passage, own in places.items():
-        if words >= BATCH_WORDS:
-            yield batch
-            batch, words = {}, 0
-        batch[passage] = own
-        words += sum(len(text.split()) for text, _ in passage) + WORDS_PER_PASSAGE + WORDS_PER_QUESTION * len(own)
-    if batch:
-        yield batch
+def _answer(task: Task, text: str, willing: float, certainty: float) -> Answer:
+    return Answer(parse(task, text), willing**WILLING, certainty ** CERTAIN[task])
 
 
 def passage_for(excerpt: Excerpt) -> Passage:

@@ -27,7 +27,13 @@ MIN_REVISION = 0.08
 MIN_OVERTURNS = 0.6
 SURELY_OVERTURNS = 0.9
 MAX_BEHIND = 0.1  # the plan that a turn most surely overturns
-_WHY_OR_WHEN = re.compile(r" (?:because|until) |, (?:as|since) ")
+_WHY_OR_WHEN = re.compile(r" (?:because|until|will be (?:made|taken|decided)|was deferred) |, (?:as|since) ")
+_DECIDING = re.compile(
+    r"^(?:(?:The|A) (?:final )?(?:decision|question|choice) (?:on|of|about) )?(?:[Ww]hether )?(?:to )?"
+    r"(?:(?:[Aa]ccept|[Aa]dopt|[Aa]pprov|[Hh]av)(?:e|ing)? )?"
+)
+_TO_BE_DECIDED = re.compile(r"\bwill be decided\b|\bdecision\b.*\bwill be (?:made|taken)\b")
+_QUALIFIED = re.compile(r" (?:of|for|as|in|on|to|at|with|from|was|were|is|are|will) ")
 
 
 @lru_cache(maxsize=10_000)  # every pair of lines is compared
@@ -88,6 +94,8 @@ def _at_risk(plans: Sequence[Line], vectors: np.ndarray, turn: int, talk: Talk) 
     if suspect:
         related += [named(plan) for plan in plans]
     related *= anchors < turn
+    if any(plan.anchor == turn and plan.status == "rejected" for plan in plans):  # to refuse again reverses nothing
+        related *= [plan.status != "rejected" for plan in plans]
     # The latest decision need not be named: "I take that back."
     recent = [
         at
@@ -132,7 +140,8 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
     if (swapped := _swap(one, other)) and _swap_names_the_subject(one, swapped):
         return False
     nearby = abs(one.anchor - other.anchor) <= NEARBY_TURNS or talk.tag("recap")[max(one.anchor, other.anchor)] > 0.3
-    if {one.status, other.status} == {"rejected", "deferred"} and _share_their_matter(one, other):
+    outcomes = {"deferred" if _TO_BE_DECIDED.search(line.text) else line.status for line in (one, other)}
+    if outcomes - {"rejected"} == {"deferred"} and _share_their_matter(one, other):
         return True  # "not today" is taken for either
     if one.status != other.status:  # one option taken and another turned down are two decisions
         is_within = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= (2 if nearby else 3)
@@ -142,8 +151,11 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
 
 
 def _share_their_matter(*lines: Line) -> bool:
-    ours, theirs = (subject_of(replace(line, text=_WHY_OR_WHEN.split(line.text)[0])) for line in lines)
-    return len(ours & theirs) >= max(3, min(len(ours), len(theirs)))
+    """They share much, and each has the thing that the other opens with: a party's boat is not the party's date."""
+    matters = [_DECIDING.sub("", _WHY_OR_WHEN.split(with_names(line.text, lambda _: ""))[0]) for line in lines]
+    things = content(" ".join(_QUALIFIED.split(matter)[0] for matter in matters)) - MINUTES_WORDS
+    ours, theirs = (content(matter) - MINUTES_WORDS for matter in matters)
+    return len(ours & theirs) >= max(3, min(len(ours), len(theirs)) - 1) and things <= ours & theirs
 
 
 def _swap(one: Line, other: Line) -> int | None:

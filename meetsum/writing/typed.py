@@ -13,6 +13,7 @@ from meetsum.writing.items import find_items
 from meetsum.writing.lines import Draft
 from meetsum.writing.requests import Writer
 from meetsum.writing.spot import talk_of
+from meetsum.writing.subjects import lacks_subject
 from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
 from meetsum.writing.write import MIN_WORTH
@@ -34,7 +35,8 @@ def chat_as_meeting(meeting: Meeting) -> Meeting:
 
 def typed_items(talk: Talk, writer: Writer, meaning: Meaning) -> Draft:
     lines = find_items(talk, writer, meaning, ignore).standing
-    return Draft(tuple(line for line in lines if not line.quoted and line.score >= SURE * MIN_WORTH[line.task]), (), ())
+    sure = (line for line in lines if not line.quoted and line.score >= SURE * MIN_WORTH[line.task])
+    return Draft(tuple(line for line in sure if not lacks_subject(line)), (), ())
 
 
 def with_typed(minutes: Minutes, typed: Minutes) -> Minutes:

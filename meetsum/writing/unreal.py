@@ -13,6 +13,11 @@ _DONE = re.compile(
     r"\b(?:I|we)(?:'ve| have)? (?:already |just )?(?:\w{2,}[^e]ed|did|went|sent|rang|wrote|made)\b", re.IGNORECASE
 )
 _IN_THE_CALL = re.compile(r"\b(?:in|to|into) the chat\b|\bshare (?:\w+ )?screen\b", re.IGNORECASE)
+_AT_ONCE = re.compile(
+    r"\b(?:I(?:'ll| will|'m| am)|let me)\b[^.?!]*\b(?:(?:in|to|into) the chat|in (?:\w+ ){1,2}sec(?:ond)?s?(?=[,.?!]|$)"
+    r"|in (?:my|this) presentation|later in (?:this|the) (?:meeting|call))",
+    re.IGNORECASE,
+)
 _IMAGINED = re.compile(r"\bif (?:only )?(?:I|we) (?:had|were|won|was)\b[^.?!]*\b(?:I|we)(?:'d| would)\b", re.IGNORECASE)
 
 
@@ -22,7 +27,9 @@ def is_unreal(task: str, turn: str) -> bool:
     subject = content(task)
     shares = {sentence: len(content(sentence) & subject) for sentence in sentences(turn)}
     most = max(shares.values(), default=0)
+    spoken = [sentence for sentence, share in shares.items() if share == most]
+    if most and all(map(_AT_ONCE.search, spoken)):
+        return True
     if 2 * most < len(subject):  # the task is named in another turn, and this one only takes it on
         return False
-    spoken = [sentence for sentence, share in shares.items() if share == most]
     return all(map(_IMAGINED.search, spoken)) or (all(map(_DONE.search, spoken)) and not _TO_COME.search(turn))

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from meetsum.progress import Advance
+from meetsum.writing.assignment import with_volunteer
 from meetsum.writing.check import grounded, title_alone
+from meetsum.writing.commitment import as_taken_on
 from meetsum.writing.excerpts import around
 from meetsum.writing.lines import Line
 from meetsum.writing.quoting import as_quotation
+from meetsum.writing.reasons import without_unsaid_reason
 from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task, Writer
 from meetsum.writing.talk import Talk
 from meetsum.writing.unreal import is_unreal
@@ -77,14 +80,23 @@ def write(
 
 
 def _answers(requests: Sequence[Request], writer: Writer, advance: Advance) -> list[Answer]:
-    return [_without_unreal(*pair) for pair in zip(requests, writer.write(requests, advance), strict=True)]
+    return [
+        replace(answer, entries=tuple(filter(None, (_as_spoken(entry, request) for entry in answer.entries))))
+        for request, answer in zip(requests, writer.write(requests, advance), strict=True)
+    ]
 
 
-def _without_unreal(request: Request, answer: Answer) -> Answer:
-    if request.task != "action" or not request.in_english:
-        return answer
-    marked = next(said.text for said in request.excerpt if said.marked)
-    return replace(answer, entries=tuple(entry for entry in answer.entries if not is_unreal(entry.text, marked)))
+def _as_spoken(entry: Entry, request: Request) -> Entry | None:
+    """Leave out a task, an owner or a reason that the talk's own wording does not bear out."""
+    if not request.in_english:
+        return entry
+    if request.is_passage:
+        entry = replace(entry, text=without_unsaid_reason(entry.text, request.excerpt))
+    if request.task != "action":
+        return entry
+    if is_unreal(entry.text, next(said.text for said in request.excerpt if said.marked)):
+        return None
+    return as_taken_on(with_volunteer(entry, request), request.excerpt) if request.is_passage else entry
 
 
 def _score(candidate: Candidate, answer: Answer) -> float:

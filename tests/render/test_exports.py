@@ -126,6 +126,7 @@ def test_bare_minutes_and_damaged_frames_export(name):
         ("Rejected parts go back.", "deferred", "Deferred: Rejected parts go back."),
         ("Rejected parts go back.", "rejected", "Rejected: Rejected parts go back."),
         ("We take no stand.", "rejected", "We take no stand. (The proposal was rejected.)"),
+        ("A stand will not be taken.", "rejected", "A stand will not be taken."),
         ("A stand was rejected.", "rejected", "A stand was rejected."),
     ],
 )

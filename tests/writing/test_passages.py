@@ -8,6 +8,7 @@ from meetsum.engines.meaning import Meaning
 from meetsum.engines.spotter import TAGS
 from meetsum.writing import perusal
 from meetsum.writing.answers import parse
+from meetsum.writing.assignment import with_volunteer
 from meetsum.writing.check import grounded
 from meetsum.writing.digest import POINTS, Brief, digest
 from meetsum.writing.items import Items
@@ -130,7 +131,7 @@ def test_who_says_i_will_owns_a_task_if_the_writer_names_someone_far_off():
     def owner(last):
         talk = replace(talk_of(["Lovely weather."] * 8 + [last]), speakers=["Ann"] + ["Bo"] * 8)
         request = asking("action", marking(passage_of(talk, range(9), ()), 8))
-        return grounded(Entry("Order a valve", owner="Person1"), request, 1).owner
+        return grounded(with_volunteer(Entry("Order a valve", owner="Person1"), request), request, 1).owner
 
     assert mentioned(owner("I'm gonna order a valve.")) == [8]
     assert owner("Someone should order a valve.") is None

@@ -83,3 +83,15 @@ def test_one_part_of_a_matter_may_be_rejected_and_another_put_off():
     place = decision("A boat for the annual summer party was rejected.", 1, "rejected")
     date = decision("The date of the annual summer party was deferred until March.", 30, "deferred")
     assert merged([place, date], TALK, MEANING) == [place, date]
+
+
+@pytest.mark.parametrize(
+    ("first", "status"),
+    [
+        ("Solar panels on the depot roof for the winter were rejected.", "rejected"),
+        ("Whether to have solar panels on the depot roof was deferred.", "deferred"),
+    ],
+)
+def test_a_matter_that_will_be_decided_later_is_listed_once(first, status):
+    later = decision("The final decision on solar panels on the depot roof will be made in March.", 30)
+    assert merged([decision(first, 1, status), later], TALK, MEANING) == [later]

@@ -22,3 +22,17 @@ def test_finished_and_imagined_work_is_told_from_a_task(turn, unreal):
 
 def test_what_is_done_within_the_call_is_no_task():
     assert is_unreal("Put the link in the chat.", "I'll put the link in the chat.")
+
+
+@pytest.mark.parametrize(
+    ("turn", "unreal"),
+    [
+        ("I'm sharing the link now in the chat.", True),
+        ("I'll share the link in two seconds.", True),
+        ("I'll share the link later in this call.", True),
+        ("Ann asked in the chat. I'll share the link on Monday.", False),
+        ("I'll share the link in the second week.", False),
+    ],
+)
+def test_the_turn_may_say_that_it_is_done_within_the_call(turn, unreal):
+    assert is_unreal("Share the link.", turn) == unreal
