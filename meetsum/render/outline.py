@@ -11,7 +11,7 @@ from meetsum.text import clock
 
 FRAME_PREFIX = "minutes-frame-"
 
-_REFUSAL = re.compile(r"^[^,;]*\b(?:will not|won['’]t)\b")
+_REFUSAL = re.compile(r"(?i)^(?:(?!\b(?:that|which|who|if|when|so|and|but|to)\b)[^,;])*\b(?:will not|won['’]t)\b")
 _NEGATION = re.compile(r"(?i)\b(?:no|not|never|nobody|nothing|cannot)\b|n['’]t\b")
 
 

@@ -14,6 +14,10 @@ _EVERYONE = re.compile(
     r"\b(?:every(?:one|body)|(?:you|we) all|y'all|(?:all|each) of (?:you|us)|folks)\b", re.IGNORECASE
 )
 _VOLUNTEERING = re.compile(r"\bI(?:'ll| will|(?:'m| am) (?:going to|gonna))\b")
+_A_TIME = re.compile(
+    r"(?i)(?:(?:by|on|in|at|before|next|this|the|end|of|a) )*"
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|week|month|tonight|tomorrow)(?: (?:at .*|morning|afternoon))?"
+)
 _NO_DATES = {"next", "then", "soon", "later"}
 # Words beside a day that make it another day.
 _BEFORE_DAY = r"(?:(?:a|one|two) weeks? (?:on|from) |(?:next|last) (?:week )?)?"
@@ -22,6 +26,8 @@ _AFTER_DAY = r"(?: (?:after next|(?:of )?next (?:week|month)|week\b))?"
 
 def assigned(line: Line, entry: Entry, excerpt: Excerpt) -> Line:
     """Give the line the entry's owner and due date, as far as the excerpt bears them out, and cite their turns."""
+    if _A_TIME.fullmatch(entry.owner or ""):  # a writer may leave out a field
+        entry = replace(entry, owner=None, due=entry.due or entry.owner)
     parts = [_owner(part, excerpt) for part in re.split(r",? and (?=Person)|, (?=Person)", entry.owner or "")]
     owner = with_mentions(" and ".join(filter(None, parts)), excerpt) or None
     due, dated = _due(entry.due, excerpt)

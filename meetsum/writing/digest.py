@@ -20,6 +20,7 @@ from meetsum.writing.wording import content
 from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at
 
 SURE = 1.4  # times the worth that a line needs at all; the summary is what most people read
+MAIN_TOPICS = 4
 SURE_REVISION = 0.3
 MIN_POINT = 0.25
 MIN_TOPIC_IMPORTANCE = 0.3  # below it, a stretch is greetings or small talk
@@ -118,9 +119,10 @@ def _summary(gists: list[Line], others: list[Line], talk: Talk, brief: Brief) ->
     usable.sort(key=lambda line: (rank["point" if line.quoted else line.task], -line.score))
     topics = sorted(brief.topics, key=lambda turns: -talk.weight(turns))
     chosen: list[Line] = []
-    # What was decided belongs in a summary though it is less sure, and one person's task only fills it up.
-    sure = [line for line in usable if line.task == "decision" or line.score >= SURE * MIN_WORTH[line.task]]
-    told = [line for line in sure if line.task != "action"]
+    sure = [line for line in usable if line.score >= SURE * MIN_WORTH[line.task]]
+    # The weightiest topics are told though less surely. One person's task, or the next date, only fills a gap.
+    main = [line for line in usable if any(line.anchor in turns for turns in topics[:MAIN_TOPICS])]
+    told = [line for line in sure + main if line.task not in ("action", "next")]
     least = MIN_SENTENCES[brief.length]
     for lines, most in ((told, SENTENCES[brief.length]), (sure, least), *[(usable, least)] * 4):
         for turns in topics:

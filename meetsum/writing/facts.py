@@ -12,6 +12,7 @@ _NUMERAL = rf"(?:{'|'.join(sorted(NUMERALS))})\b"
 _SCALE = r"(?:k|m|bn|hundred|thousand|million|billion)\b"
 # A number is one fact however many words it takes: "five thousand" is no part of "twenty five thousand".
 _NUMBER = re.compile(rf"\d+(?:[.,:]\d+)*(?: ?{_SCALE})*|\b{_NUMERAL}(?:[ -]{_NUMERAL})*")
+_LETTER_AND_WORD = re.compile(r"\b([A-Z])-")  # "X-ray" is also written "Xray"
 _PRONOUN_ONE = re.compile(rf"\b(that|this|the|which|each|other) one (?!{_SCALE})")
 
 
@@ -22,7 +23,9 @@ def facts(text: str) -> set[str]:
 
 def clash(one: str, other: str) -> bool:
     """Say whether each has a name that the other lacks, or each a number or date."""
-    named = [{_as_heard(name) for name in names(text.replace("-", "")) - DATE_WORDS} for text in (one, other)]
+    named = [
+        {_as_heard(name) for name in names(_LETTER_AND_WORD.sub(r"\1", text)) - DATE_WORDS} for text in (one, other)
+    ]
     counted = [facts(text) - (names(text) - DATE_WORDS) for text in (one, other)]
     return any(ours - theirs and theirs - ours for ours, theirs in (named, counted))
 

@@ -8,19 +8,24 @@ from meetsum.writing.wording import content
 
 REACH = 2  # turns from the marked one
 SAID = 0.7  # of the reason's words
-_REASON = re.compile(r",? because |, (?:as|since) (?!(?:long|soon|well|far|much|of|is|an?|part|\w+ed)\b)")
-_GIVES_ONE = re.compile(r"\b(?:because|'?cause|since|too|reason|due to|that's why)\b", re.IGNORECASE)
+# A whole clause, its reason, and perhaps a further clause.
+_REASONED = re.compile(
+    r"(?P<outcome>.*?\b(?:is|are|was|were|will|has|have)\b.*?)(?<!only)(?<!partly)(?<!mainly)(?<! just)"
+    r"(?:,? because |, (?:as|since) (?!(?:long|soon|well|far|much|of|is|an?|part|\w+ed)\b))"
+    r"(?P<reason>[^,;]+?)(?P<rest>(?:;|, (?:and|but|so)) .*|\.?)"
+)
+_GIVES_ONE = re.compile(r"\b(?:because|'?cause|since|too|reason|due to|that's why)\b|, so\b", re.IGNORECASE)
 
 
 def without_unsaid_reason(text: str, passage: Excerpt) -> str:
-    outcome, *reason = _REASON.split(text, maxsplit=1)
-    if not reason:
+    if "not because" in text or not (parts := _REASONED.fullmatch(text)):
         return text
+    outcome, reason, rest = parts.groups()
     marked = next((at for at, said in enumerate(passage) if said.marked), None)
     near = passage if marked is None else passage[max(0, marked - REACH) : marked + REACH + 1]
-    own = content(reason[0]) - content(outcome)
+    own = content(reason) - content(outcome)
     for spoken in (f"{one.text} {following.text}" for one, following in pairwise([*near, near[-1]])):
         is_about_it = marked is not None or content(outcome) & content(spoken)
         if is_about_it and _GIVES_ONE.search(spoken) and len(own & content(spoken)) >= SAID * len(own):
             return text
-    return f"{outcome}."
+    return outcome + rest

@@ -145,17 +145,17 @@ def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:
         return True  # "not today" is taken for either
     if one.status != other.status:  # one option taken and another turned down are two decisions
         is_within = (ours <= theirs or theirs <= ours) and len(ours & theirs) >= (2 if nearby else 3)
-        return is_within or len(ours & theirs) >= 0.8 * len(ours | theirs)
+        return (is_within and "agreed" in (one.status, other.status)) or len(ours & theirs) >= 0.8 * len(ours | theirs)
     shared = len(ours & theirs) / max(1, min(len(ours), len(theirs)))
     return likeness >= SAME or (nearby and (likeness >= SAME_NEARBY or shared >= 0.7))
 
 
 def _share_their_matter(*lines: Line) -> bool:
-    """They share much, and each has the thing that the other opens with: a party's boat is not the party's date."""
+    """One holds the other's words, and they open with the same thing: a boat for the party is not the party."""
     matters = [_DECIDING.sub("", _WHY_OR_WHEN.split(with_names(line.text, lambda _: ""))[0]) for line in lines]
     things = content(" ".join(_QUALIFIED.split(matter)[0] for matter in matters)) - MINUTES_WORDS
     ours, theirs = (content(matter) - MINUTES_WORDS for matter in matters)
-    return len(ours & theirs) >= max(3, min(len(ours), len(theirs)) - 1) and things <= ours & theirs
+    return len(ours & theirs) >= max(3, min(len(ours), len(theirs))) and things <= ours & theirs
 
 
 def _swap(one: Line, other: Line) -> int | None:

@@ -10,7 +10,7 @@ from meetsum.writing.wording import content
 
 _STAND_IN = re.compile(
     r"\b[Tt]he (?:PR|pull request|patch|proposal|motion|idea|change|fix|issue|ticket|doc|document|draft|spec)"
-    r"(?![\w-]| (?:of|on|for|to|about|from|that|which|[A-Z\d]))"
+    r"(?=[.,;]| (?:will|was|is|has|does|and|or|by|before|after|once|again)\b)"
 )
 
 

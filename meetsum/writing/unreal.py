@@ -12,10 +12,11 @@ _TO_COME = re.compile(
 _DONE = re.compile(
     r"\b(?:I|we)(?:'ve| have)? (?:already |just )?(?:\w{2,}[^e]ed|did|went|sent|rang|wrote|made)\b", re.IGNORECASE
 )
-_IN_THE_CALL = re.compile(r"\b(?:in|to|into) the chat\b|\bshare (?:\w+ )?screen\b", re.IGNORECASE)
+_TO_THE_CHAT = r"\b(?:in|to|into) the (?:\w+ )?chat(?= ?[,.?!]|$| (?:now|an?|the|and|for|so|after\w*|here)\b)"
+_IN_THE_CALL = re.compile(rf"{_TO_THE_CHAT}|\bshare (?:\w+ )?screen\b", re.IGNORECASE)
 _AT_ONCE = re.compile(
-    r"\b(?:I(?:'ll| will|'m| am)|let me)\b[^.?!]*\b(?:(?:in|to|into) the chat|in (?:\w+ ){1,2}sec(?:ond)?s?(?=[,.?!]|$)"
-    r"|in (?:my|this) presentation|later in (?:this|the) (?:meeting|call))",
+    rf"\b(?:I(?:'ll| will|'m| am)|let me)\b,?[^,.?!]{{0,100}}(?:{_TO_THE_CHAT}"
+    r"|\bin (?:\w+ ){1,2}sec(?:ond)?s?(?=[,.?!]|$)|\blater in (?:my|this|the) (?:meeting|call|presentation))",
     re.IGNORECASE,
 )
 _IMAGINED = re.compile(r"\bif (?:only )?(?:I|we) (?:had|were|won|was)\b[^.?!]*\b(?:I|we)(?:'d| would)\b", re.IGNORECASE)

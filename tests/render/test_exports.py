@@ -127,6 +127,7 @@ def test_bare_minutes_and_damaged_frames_export(name):
         ("Rejected parts go back.", "rejected", "Rejected: Rejected parts go back."),
         ("We take no stand.", "rejected", "We take no stand. (The proposal was rejected.)"),
         ("A stand will not be taken.", "rejected", "A stand will not be taken."),
+        ("Hire one who will not ask.", "rejected", "Hire one who will not ask. (The proposal was rejected.)"),
         ("A stand was rejected.", "rejected", "A stand was rejected."),
     ],
 )

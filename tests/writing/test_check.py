@@ -141,6 +141,19 @@ def test_an_owner_is_whoever_was_named(spoken, written, owner):
     assert grounded(Entry("Do the payroll.", owner=written), request, 1).owner == owner
 
 
+@pytest.mark.parametrize(
+    ("written", "owner", "due"),
+    [
+        ("next Wednesday at ten", None, "next Wednesday at ten"),
+        ("by the end of the week", None, "by the end of the week"),
+        ("the Friday shift", "the Friday shift", None),
+    ],
+)
+def test_a_time_in_the_place_of_the_owner_is_the_due_date(written, owner, due):
+    line = grounded(Entry("Do the payroll.", owner=written), Request("action", said(f"The payroll, {written}.")), 1)
+    assert (line.owner, line.due) == (owner, due)
+
+
 def test_a_bare_answer_is_quoted_by_its_request():
     request = Request("action", said("Ben, can you send the signed lease by Friday?", "Yes, will do."))
     line = as_quotation(request, Entry("Send 2 leases.", owner="Person1", due="by Friday"), 1)

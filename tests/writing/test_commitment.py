@@ -19,6 +19,10 @@ def passage(*turns):
         ("Person2", ["1: Could you order the valves?", "*2: Sure."]),
         ("Person2", ["1: Bo, order the valves.", "*2: Right."]),
         ("Person2", ["*1: Bo will order the valves.", "2: Yes."]),
+        ("Person1", ["*1: Happy to order the valves."]),
+        ("Person1", ["*1: Our team will order the valves."]),
+        ("Person2", ["1: Bo, are you able to order the valves?", "*2: Yes, sure."]),
+        ("Person2", ["1: Who can order the valves?", "*2: Me."]),
         ("Stores", ["*1: Stores orders the valves."]),
         (None, ["*1: It would be great if the valves were ordered."]),
     ],
@@ -46,3 +50,9 @@ def test_a_suggestion_or_a_report_is_no_task(owner, turns):
 def test_whoever_asks_is_not_the_owner():
     task = as_taken_on(Entry("Order the valves.", owner="Person1"), passage("*1: Can you order the valves?"))
     assert task == Entry("Order the valves.")
+
+
+def test_we_can_is_an_offer_only_with_a_date():
+    task = Entry("Order the valves.", owner="Person1", due="by Friday")
+    assert as_taken_on(task, passage("*1: We can order the valves by Friday.")) == task
+    assert as_taken_on(Entry("Order the valves.", owner="Person1"), passage("*1: We can order valves.")) is None

@@ -169,3 +169,12 @@ def test_a_topic_shows_only_its_surest_lines():
     talk, brief = talk_of([*texts, "Agreed."], point=0.9), Brief([range(5)], [None], "short")
     (topic,) = digest(talk, Items(items, {}), points, brief, Meaning(None)).topics
     assert [line.text for line in topic.points] == texts[2:]
+
+
+def test_a_summary_tells_the_main_topics_before_anyones_task():
+    texts = ["The boiler leaks.", "Rent rose sharply.", "Parking is scarce.", "Two desks arrived."]
+    points = [Line("point", text, (turn,), 0.35) for turn, text in enumerate(texts)]
+    task = Line("action", "Ring the plumber.", (0,), 0.9, owner="Ann")
+    brief = Brief([range(turn, turn + 1) for turn in range(4)], [None] * 4, "medium")
+    summary = digest(talk_of(texts, point=0.9), Items([task], {}), points, brief, Meaning(None)).summary
+    assert [line.text for line in summary] == texts

@@ -41,6 +41,14 @@ def test_a_repeat_adds_its_evidence_and_its_date():
         ],
         [decision("The hall door will be painted blue.", 1), decision("The hall gate will be painted blue.", 3)],
         [decision("The new van will be bought.", 1), Line("decision", "Summer party is off.", (2,), 1, quoted=True)],
+        [
+            decision("The pay rise for kitchen staff was rejected.", 1, "rejected"),
+            decision("The pay rise for office staff was deferred until March.", 40, "deferred"),
+        ],
+        [
+            decision("A boat for the annual summer party was rejected.", 1, "rejected"),
+            decision("The annual summer party was deferred.", 40, "deferred"),
+        ],
         [action("Order the banners.", 1), action("Ring the electrician.", 2)],
     ],
 )
@@ -65,6 +73,8 @@ def test_the_later_of_two_like_decisions_holds_though_it_scores_less(change):
         ("Ring Christine.", "Ring Christopher.", True),
         ("Order 20 valves.", "Order 30 valves.", True),
         ("Pour it on Monday.", "Pour it on Friday.", True),
+        ("Send it to Jean-Paul.", "Send it to Jean Paul.", False),
+        ("Book the X-ray room.", "Book the Xray room.", False),
         ("Order 20 valves.", "Order valves from Leeds.", False),
         ("Ship it in Zorblatam.", "Ship it in Zorblatar.", False),
     ],

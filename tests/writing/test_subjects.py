@@ -16,6 +16,9 @@ TALK = Talk(["Ann"], ["I'll review the draft."], np.zeros((1, len(TAGS))), np.ze
         ("Review the draft of the lease.", "Parking rules", None),
         ("Review the draft before the parking vote.", "Parking rules", None),
         ("Review the draft.", "Parking at gate 4", None),
+        ("Send the draft budget to the board.", "Parking rules", None),
+        ("Fix the issue with the login page.", "Parking rules", None),
+        ("Review the PR #412.", "Parking rules", None),
         ("Ring the plumber.", "Parking rules", None),
     ],
 )

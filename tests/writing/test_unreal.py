@@ -31,6 +31,9 @@ def test_what_is_done_within_the_call_is_no_task():
         ("I'll share the link in two seconds.", True),
         ("I'll share the link later in this call.", True),
         ("Ann asked in the chat. I'll share the link on Monday.", False),
+        ("I'll share the link on Friday, and the agenda is in the chat.", False),
+        ("I'll share the link in my presentation to the board.", False),
+        ("I'll share the link in the chat widget by Friday.", False),
         ("I'll share the link in the second week.", False),
     ],
 )
