@@ -18,7 +18,7 @@ from meetsum.engines.causal import NONE, Causal, Memory, Token
 STEP_TOKENS = 160  # with more, the answers fall so far behind that their passages fill the memory
 KEPT_TOKENS = 6500  # beyond these, no further passage is begun
 MAX_ANSWER_TOKENS, USUAL_ANSWER_TOKENS = 90, 20
-MIN_WILLING = 0.15  # below this, the rest of an answer is not worth writing
+MIN_WILLING = 0.25  # below this, the rest of an answer is not worth writing
 
 
 class Page(NamedTuple):

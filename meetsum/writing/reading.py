@@ -15,7 +15,7 @@ Passage = tuple[tuple[str, float], ...]  # parts, each with the bias of its toke
 
 # It words more freely than the smaller writer, and so is less sure. These powers put its scores on that one's scale.
 # They were fitted to model-judged lines from AMI dev.
-WILLING = 0.25
+WILLING = 0.5
 CERTAIN: dict[Task, float] = {"decision": 0.25, "action": 0.28, "problem": 0.6, "point": 0.65, "topic": 0.72}
 FEW_WORDS = 8  # so short a turn is quoted with the end of the one before, which tells it from others like it
 LEAD_WORDS = 14
