@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from meetsum.writing.lines import LABEL
-from meetsum.writing.requests import Entry, Excerpt
+from meetsum.writing.requests import Entry, Excerpt, near_marked
 
 REACH = 1  # turn on each side of the marked one; transcripts cut a sentence into several
 _ABOUT_TO = r"(?: \w+){0,2} (?:going to|gonna|about to|supposed to|meant to|due to|happy to|planning|aiming|hoping)"
@@ -38,8 +38,7 @@ _ASSIGNMENT = re.compile(
 
 def as_taken_on(task: Entry, passage: Excerpt) -> Entry | None:
     """Return None if nobody takes it on or is asked, and no owner if the one given only hands it out."""
-    at = next(at for at, said in enumerate(passage) if said.marked)
-    near = passage[max(0, at - REACH) : at + REACH + 1]
+    near = near_marked(passage, REACH)
     verb = re.escape(task.text.split()[0])
     order = re.compile(rf"(?:^|[,.?!] )(?:(?:and|so|then|just|do|you) )*{verb}\b", re.IGNORECASE)
     offering = {said.speaker for said in near if _OFFER.search(said.text)}

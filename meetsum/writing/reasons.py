@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from meetsum.writing.requests import Excerpt
+from meetsum.writing.requests import Excerpt, near_marked
 from meetsum.writing.wording import content
 
 REACH = 2  # turns from the marked one
@@ -21,11 +21,11 @@ def without_unsaid_reason(text: str, passage: Excerpt) -> str:
     if "not because" in text or not (parts := _REASONED.fullmatch(text)):
         return text
     outcome, reason, rest = parts.groups()
-    marked = next((at for at, said in enumerate(passage) if said.marked), None)
-    near = passage if marked is None else passage[max(0, marked - REACH) : marked + REACH + 1]
+    is_marked = any(said.marked for said in passage)
+    near = near_marked(passage, REACH) if is_marked else passage
     own = content(reason) - content(outcome)
     for spoken in (f"{one.text} {following.text}" for one, following in pairwise([*near, near[-1]])):
-        is_about_it = marked is not None or content(outcome) & content(spoken)
+        is_about_it = is_marked or content(outcome) & content(spoken)
         if is_about_it and _GIVES_ONE.search(spoken) and len(own & content(spoken)) >= SAID * len(own):
             return text
     return outcome + rest

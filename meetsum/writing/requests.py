@@ -26,6 +26,12 @@ class Said:
 Excerpt = tuple[Said, ...]
 
 
+def near_marked(excerpt: Excerpt, reach: int) -> Excerpt:
+    """Return the marked turn, and up to `reach` of the excerpt's turns on each side of it."""
+    at = next(at for at, said in enumerate(excerpt) if said.marked)
+    return excerpt[max(0, at - reach) : at + reach + 1]
+
+
 @dataclass(frozen=True)
 class Request:
     task: Task

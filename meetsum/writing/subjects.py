@@ -20,7 +20,7 @@ def lacks_subject(line: Line) -> bool:
 
 def with_subject(line: Line, title: str, talk: Talk) -> Line:
     """Add the title of the line's topic, unless the line has a word of it, or it has a fact that is not cited."""
-    cited = stated("\n".join(talk.texts[turn] for turn in line.evidence))
-    if not lacks_subject(line) or content(title) & content(line.text) or not facts(title) <= cited:
+    if not lacks_subject(line) or content(title) & content(line.text):
         return line
-    return replace(line, text=f"{line.text.removesuffix('.')} ({title}).")
+    cited = stated("\n".join(talk.texts[turn] for turn in line.evidence))
+    return replace(line, text=f"{line.text.removesuffix('.')} ({title}).") if facts(title) <= cited else line
