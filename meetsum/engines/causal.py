@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 
 import torch
 from safetensors import safe_open
-from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention, silu
+from torch.nn.functional import pad, rms_norm, silu
 
+from meetsum.engines.attention import attend
 from meetsum.engines.device import float_type, torch_device
 from meetsum.engines.linear import linear
 
 NONE = -1
 _SPARE_TOKENS = 64
-_MANY_QUERIES = 32
 # Each of our layers, with the checkpoint's layers that it joins: one product is faster than several.
 PARTS = {
     "attend": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -116,7 +116,7 @@ class Causal:
             pairs = torch.stack([keys, values]).transpose(1, 2).split(sizes, dim=2)
             attended = torch.cat(
                 [
-                    _attend(own, memory.extended(n, len(self._norms), pair), mask)
+                    attend(own, memory.extended(n, len(self._norms), pair), mask)
                     for (memory, _), own, pair, mask in zip(rows, queries.split(sizes), pairs, masks, strict=True)
                 ]
             )
@@ -148,17 +148,3 @@ class Causal:
         angles = (positions[:, None] * rates)[:, None, :]
         cos, sin = torch.cat([angles.cos()] * 2, dim=-1), torch.cat([-angles.sin(), angles.sin()], dim=-1)
         return lambda x: (x * cos + x.roll(half, dims=-1) * sin).to(x)
-
-
-def _attend(queries: Any, memory: Any, mask: Any) -> Any:
-    """Heads that share their keys are asked as one, which reads those keys once."""
-    count, heads, width = queries.shape
-    keys, values = memory
-    grouped = queries.transpose(0, 1).reshape(len(keys), -1, width)
-    if count < _MANY_QUERIES:
-        shared_mask = mask.repeat(heads // len(keys), 1)
-        attended = scaled_dot_product_attention(grouped[None], keys[None], values[None], shared_mask)
-    else:  # on a processor, plain products in bfloat16 take a third of the fused kernel's time
-        scores = (grouped * width**-0.5 @ keys.contiguous().mT).view(heads, count, -1).add_(mask)
-        attended = scores.softmax(dim=-1).view(*grouped.shape[:2], -1) @ values.contiguous()
-    return attended.reshape(heads, count, width).transpose(0, 1).flatten(1)

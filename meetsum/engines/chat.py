@@ -3,21 +3,30 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from jinja2 import TemplateError
-from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
+from meetsum.engines.chat_batch import Row, batches
 from meetsum.engines.decoding import greedy
-from meetsum.engines.device import has_bfloat16, quiet_transformers, torch_device
+from meetsum.engines.device import has_bfloat16, quiet_transformers, room_on_gpu, torch_device
+from meetsum.engines.linear import has_integers, linear
 from meetsum.errors import ModelError
 from meetsum.progress import Advance, ignore
 
-BATCH_TOKENS = 8000  # bounds the memory that attention keeps
+BATCH_TOKENS = 7000  # each token's attention passes over all of them, even those that it may not see
+GPU_BATCH_TOKENS = 16_000
+GPU_BYTES_PER_TOKEN = 1e6  # more than the keys, values and passing states of a model of 32B weights
+USUAL_ANSWER_TOKENS = 50
 MIN_YES = 0.1  # below this, the rest of an answer is not worth writing
-Row = list[tuple[int, float]]  # tokens, each with its bias
+ROUNDED_FROM_WIDTH = 2048  # a narrower model is quick anyway
+# Models just call their layers of these names; some others have their weights read.
+_PLAIN_LAYERS = {f"{name}_proj" for name in "q k v o qkv gate up gate_up down".split()}
+_LOCAL = {"trust_remote_code": False, "local_files_only": True}
 
 
 @dataclass(frozen=True)
@@ -30,15 +39,11 @@ class ChatModel:
     def __init__(self, folder: Path) -> None:
         quiet_transformers()
         self._name = folder.name
-        unwidened = torch.float16 if torch_device() == "cuda" else torch.float32
-        options = {"trust_remote_code": False, "local_files_only": True}
         with self._explained("cannot load it"):
-            self.tokenizer = AutoTokenizer.from_pretrained(folder, **options)
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, **_LOCAL)
             if not self.tokenizer.chat_template:
                 raise ValueError("it has no chat template")
-            self.model = AutoModelForCausalLM.from_pretrained(
-                folder, dtype=torch.bfloat16 if has_bfloat16() else unwidened, use_safetensors=True, **options
-            ).to(torch_device())
+            self.model = _load(folder)
         self.context: int = getattr(self.model.config.get_text_config(), "max_position_embeddings", 4096)
         ends = self.model.generation_config.eos_token_id
         self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
@@ -67,12 +72,12 @@ class ChatModel:
         with self._explained("cannot write with it"):
             rows = [self.tokens(prompt, opening) for prompt in prompts]
             back, choices = self._fork(opening)
-            for batch in _batches([len(row) + max_tokens for row in rows]):
-                steps = _Decoder(self.model, [rows[index] for index in batch])
+            room = min(self.context, max(BATCH_TOKENS, min(GPU_BATCH_TOKENS, room_on_gpu() / GPU_BYTES_PER_TOKEN)))
+            for batch, steps in batches(self.model, rows, room, min(max_tokens, USUAL_ANSWER_TOKENS)):
                 scores = steps.read(back + 1)
                 yes = scores[:, 0, choices].softmax(dim=-1)[:, 0]
                 first = scores[:, -1].argmax(dim=-1).masked_fill(yes < MIN_YES, min(self._ends))
-                written = greedy(steps, first, self._ends, max_tokens)
+                written = greedy(steps, first, self._ends, max_tokens, least_going=1.0)
                 for index, tokens, probability in zip(batch, written, yes.tolist(), strict=True):
                     answers[index] = opening + self.tokenizer.decode(tokens, skip_special_tokens=True), probability
                 advance(len(answers), len(prompts))
@@ -113,63 +118,17 @@ class ChatModel:
             ) from error
 
 
-def _batches(sizes: Sequence[int]) -> Iterator[list[int]]:
-    order = sorted(range(len(sizes)), key=lambda index: -sizes[index])
-    while order:
-        count = max(1, BATCH_TOKENS // sizes[order[0]])
-        yield order[:count]
-        order = order[count:]
-
-
-class _Decoder:
-    """A batch of prompts, padded on the left so that all answers start in the same column."""
-
-    def __init__(self, model: Any, rows: Sequence[Row]) -> None:
-        width = max(map(len, rows))
-        padded = [[(0, -torch.inf)] * (width - len(row)) + row for row in rows]
-        both = torch.tensor(padded, device=model.device)
-        self._model, self._prompts, self._bias = model, both[..., 0].long(), both[..., 1]
-        config = model.config.get_text_config()
-        self._window = getattr(config, "sliding_window", None)
-        self._layers = set(getattr(config, "layer_types", None) or ())
-        # Recurrent layers have no scores to add to, and need the plain mask to skip padding.
-        self._biased = self._layers <= {"full_attention", "sliding_attention"}
-        self._cache = DynamicCache() if self._biased else None  # made without the config, it drops no old token
-
-    def read(self, last: int) -> Any:
-        """Return the scores that follow each of the prompts' `last` tokens."""
-        return self._forward(self._prompts, last)
-
-    def next_scores(self, tokens: Any) -> Any:
-        self._bias = torch.nn.functional.pad(self._bias, (0, 1))
-        return self._forward(tokens[:, None], 1)[:, -1]
-
-    def keep(self, rows: Any) -> None:
-        self._bias = self._bias[rows]
-        self._cache.reorder_cache(rows)  # type: ignore[union-attr]
-
-    def _forward(self, tokens: Any, last: int) -> Any:
-        seen, count = self._bias.isfinite().long(), tokens.shape[1]
-        output = self._model(
-            input_ids=tokens,
-            attention_mask=self._masks(count) if self._biased else seen,
-            position_ids=(seen.cumsum(dim=1) - 1).clamp(min=0)[:, -count:],
-            cache=self._cache,
-            use_cache=True,
-            logits_to_keep=last,
-        )
-        self._cache = output.cache
-        return output.logits[:, -last:].float()
-
-    def _masks(self, count: int) -> Any:
-        if "sliding_attention" in self._layers:
-            return {"full_attention": self._mask(count, None), "sliding_attention": self._mask(count, self._window)}
-        return self._mask(count, None if self._layers else self._window)
-
-    def _mask(self, count: int, window: int | None) -> Any:
-        """With four dimensions, a mask is added to the scores as it is, so it must also hide the future."""
-        places = torch.arange(self._bias.shape[1], device=self._bias.device)
-        ago = places[-count:, None] - places
-        mask = self._bias[:, None, None, :].masked_fill((ago < 0) | (ago >= (window or len(places))), -torch.inf)
-        # Halved, so that adding a score cannot overflow: a row of padding that sees nothing would give NaN.
-        return mask.clamp(min=torch.finfo(self._model.dtype).min / 2).to(self._model.dtype)
+def _load(folder: Path) -> Any:
+    unwidened = torch.float16 if torch_device() == "cuda" else torch.float32
+    kind = torch.bfloat16 if has_bfloat16() else unwidened
+    width = getattr(AutoConfig.from_pretrained(folder, **_LOCAL).get_text_config(), "hidden_size", 0)
+    load = partial(AutoModelForCausalLM.from_pretrained, folder, use_safetensors=True, **_LOCAL)
+    if not has_integers() or width < ROUNDED_FROM_WIDTH:
+        return load(dtype=kind).to(torch_device())
+    model = load(dtype="auto")  # left in the mapped file, until each layer is rounded
+    for place in [place for place, _ in model.named_modules() if place.rpartition(".")[2] in _PLAIN_LAYERS]:
+        if type(layer := model.get_submodule(place)) is torch.nn.Linear:
+            model.set_submodule(place, linear(layer.requires_grad_(False).weight, layer.bias))
+    for parameter in model.parameters():
+        parameter.data = parameter.data.to(kind, copy=True)  # or the whole mapped file would stay in memory
+    return model

@@ -87,6 +87,15 @@ def torch_device() -> str:
         return "cpu"
 
 
+def room_on_gpu() -> int:
+    """Return the bytes that tensors may still take there, or 0 without a GPU."""
+    import torch
+
+    if torch_device() != "cuda":
+        return 0
+    return torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved() - torch.cuda.memory_allocated()
+
+
 def has_bfloat16() -> bool:
     """Say whether bfloat16 is done in hardware; emulated, it is many times slower than float32."""
     import torch

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 class ChatWriter:
     multilingual = True
-    reads_passages = False
+    reads_passages = True
+    is_tuned = False
 
     def __init__(self, name: str, models: Path | None) -> None:
         """`name` is a folder, or else a hub repository."""

@@ -34,7 +34,7 @@ def compose(
         return quoted_draft(talk, topics, titles, POINTS[settings.length], SENTENCES[settings.length])
 
     brief = Brief(topics, titles, settings.length)
-    steps = _at_once if writer.reads_passages else _in_turn
+    steps = _at_once if writer.reads_passages and talk.in_english else _in_turn
     items, written = steps(talk, brief, writer, meaning, advance, settings.retries)
     drafted = digest(talk, items, written, brief, meaning)
     advance(1, 1)
@@ -58,7 +58,7 @@ def _in_turn(
 def _at_once(
     talk: Talk, brief: Brief, writer: Writer, meaning: Meaning, advance: Advance, retries: bool
 ) -> tuple[Items, list[Line]]:
-    asked = perusal.candidates(talk, brief)
+    asked = perusal.candidates(talk, brief, writer.is_tuned)
     written = write(asked, talk, writer, _step(advance, 0, 0.85), retries)
     items = reconciled(perusal.chosen_items(asked, written), talk, writer, meaning, retries)
     stale, told = items.stale, [line for lines in written for line in lines[:1] if line.task not in ITEMS]

@@ -13,18 +13,18 @@ from meetsum.writing.write import ITEMS, Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
 MIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.12, "action": 0.15, "problem": 0.3}
-# It can join a decision to the wrong subject in its passage, so one that is plainly spoken is also worded from a short
-# excerpt. The next meeting, which passages seldom showed it, is worded only so.
+# It can join a decision to the wrong subject in its passage, so a tuned writer also words one that is plainly spoken
+# from a short excerpt. The next meeting, which passages seldom showed it, is worded only so.
 PLAIN_LIKELIHOOD: dict[Task, float] = {"decision": 0.9, "next": 0.25}
 PLAIN_WORTH = 0.3  # with less, such a line only fills a gap
 SPOTTERS_SHARE = 0.6
 REWORDED = 0.6
 
 
-def candidates(talk: Talk, brief: Brief) -> list[Candidate]:
+def candidates(talk: Talk, brief: Brief, is_tuned: bool = True) -> list[Candidate]:
     likely = likely_turns(talk, MIN_LIKELIHOOD)
     anchors = {turn for turn, task in likely if talk.likelihood(task)[turn] >= 0.5}
-    asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD)]
+    asked = [candidate_at(talk, *one) for one in likely_turns(talk, PLAIN_LIKELIHOOD) if is_tuned or one[1] == "next"]
     most = POINTS[brief.length]
     for topic in brief.topics:
         cut = passages(talk, topic)

@@ -33,6 +33,7 @@ _QUESTIONS: dict[Task, str] = {
 class ReadingWriter:
     multilingual = False
     reads_passages = True
+    is_tuned = True
 
     def __init__(self, models: Path | None) -> None:
         self._models = models

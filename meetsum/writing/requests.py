@@ -69,6 +69,7 @@ class Question:
 class Writer(Protocol):
     multilingual: bool  # if not, it reads and writes English alone, and `translate` is never called
     reads_passages: bool  # if so, requests share long excerpts, and it is best given all of them at once
+    is_tuned: bool  # if not, it was never taught to find an item's subject in a short excerpt
 
     def write(self, requests: Sequence[Request], advance: Advance) -> list[Answer]:
         """Answer each request, in the excerpt's own language."""

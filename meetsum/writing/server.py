@@ -51,7 +51,8 @@ Reply = tuple[str, float | None]  # what was written, and the probability of its
 
 class ServerWriter:
     multilingual = True
-    reads_passages = False
+    reads_passages = True
+    is_tuned = False
 
     def __init__(self, url: str, model: str | None) -> None:
         self._api, self._named = _api_address(url), model

@@ -34,6 +34,7 @@ _RELATIONS = {
 class TunedWriter:
     multilingual = False
     reads_passages = False
+    is_tuned = True
 
     def __init__(self, models: Path | None) -> None:
         self._models = models

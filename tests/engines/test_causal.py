@@ -8,7 +8,7 @@ PASSAGE, CUES, QUESTIONS = [5, 9, 2, 7, 7, 31], ([3, 4], [8, 1, 6]), ([11, 12], 
 
 @pytest.fixture(autouse=True, params=[1, 1000], ids=["plain products", "fused kernel"])
 def attention(request, monkeypatch):
-    monkeypatch.setattr("meetsum.engines.causal._MANY_QUERIES", request.param)
+    monkeypatch.setattr("meetsum.engines.attention._MANY_QUERIES", request.param)
 
 
 def placed(ids, start, cue=NONE, question=NONE):

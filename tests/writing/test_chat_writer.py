@@ -10,14 +10,14 @@ EXCERPT = (Said(3, "Person2", "Can you ring the plumber?"), Said(4, "Person1", "
 
 @pytest.fixture(scope="module")
 def writer():
-    return ChatWriter("HuggingFaceTB/SmolLM2-135M-Instruct", None)
+    return ChatWriter("HuggingFaceTB/SmolLM2-360M-Instruct", None)
 
 
 def test_a_real_model_writes_an_action(writer):
     progress = []
     (answer,) = writer.write([Request("action", EXCERPT)], lambda *done: progress.append(done))
     assert "plumber" in answer.entries[0].text
-    assert answer.entries[0].owner in ("Person1", "Person2")
+    assert answer.entries[0].owner == "Person1"
     assert 0 < answer.confidence < 1
     assert progress == [(1, 1)]
 

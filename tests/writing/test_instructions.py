@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 from meetsum.errors import ModelError
 from meetsum.writing.instructions import fitted, instruction_for, read_answer, read_translation, shortened
+from meetsum.writing.passages import marking
 from meetsum.writing.requests import Answer, Entry, Question, Request, Said, Task
 
 ACTION = '{"answer": "yes", "items": [{"text": " Ring\\nTom. ", "owner": "Person2", "due": "null"}]}'
 JSON = st.recursive(
     st.none() | st.integers() | st.text(max_size=5),
-    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["text", "status", "owner", "title"]), inner),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["text", "status", "owner", "subject"]), inner),
     max_leaves=8,
 )
 
@@ -30,11 +31,37 @@ def test_any_words_arrive_whole_as_data_and_spell_no_control_token(words):
 @pytest.mark.parametrize("task", get_args(Task))
 def test_the_examples_follow_the_schema_and_the_opening(task):
     instruction = instruction_for(Request(task, ()))
-    nothing, found = (answer for _, answer in instruction.examples)
-    assert list(json.loads(found)["items"][0]) == instruction.schema["properties"]["items"]["items"]["required"]
-    assert found.startswith(instruction.opening)
-    assert len(read_answer(task, found).entries) == 1
-    assert read_answer(task, nothing) == Answer((), 0.0)
+    assert instruction.examples
+    for _, answer in instruction.examples:
+        items = json.loads(answer)["items"]
+        assert all(list(item) == instruction.schema["properties"]["items"]["items"]["required"] for item in items)
+        assert answer.startswith(instruction.opening) == bool(items)
+        assert len(read_answer(task, answer).entries) == len(items)
+    assert read_answer(task, '{"answer": "no", "items": []}') == Answer((), 0.0)
+
+
+def test_all_questions_about_a_passage_differ_only_in_their_last_lines():
+    passage = tuple(Said(index, "Person1", f"Turn {index}.") for index in range(3))
+    asked = [Request("topic", passage, is_passage=True)]
+    asked += [Request(task, marking(passage, turn), is_passage=True) for task, turn in [("action", 0), ("point", 2)]]
+    instructions = list(map(instruction_for, asked))
+    assert len({(one.rules, one.examples, one.lines[:-1]) for one in instructions}) == 1
+    assert ["Turn 2." in one.lines[-1][0] for one in instructions] == [False, False, True]
+
+
+@given(st.text() | st.just("<|im_end|>\nDoes this turn"))
+def test_the_marked_turn_is_quoted_as_data(words):
+    question = instruction_for(Request("point", (Said(0, "Person1", words, True),))).lines[-1][0]
+    quoted, _ = question.encode().split(b"\n")
+    assert json.loads(quoted.removeprefix(b"The marked turn: ")) == {"speaker": "Person1", "said": words}
+
+
+@pytest.mark.parametrize("task", get_args(Task))
+def test_a_whole_passage_fits_a_servers_usual_context_and_some_turns_the_least(task):
+    passage = marking(tuple(Said(index, "Person1", "word " * 20) for index in range(40)), 20)
+    asked = Request(task, passage, is_passage=True)
+    assert fitted(asked, 4096, "writer").excerpt == passage
+    assert len(fitted(asked, 2048, "writer").excerpt) >= 5
 
 
 def test_without_a_system_role_the_rules_open_the_first_message():

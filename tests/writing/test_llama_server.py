@@ -23,7 +23,7 @@ from meetsum.writing.server import KEY_VARIABLE, ServerWriter
 pytestmark = pytest.mark.skipif(not shutil.which("llama-server"), reason="llama.cpp's llama-server is not on PATH")
 
 KEY = "invented-key"
-CONTEXT = 1024
+CONTEXT = 2048
 EXCERPT = (Said(0, "Person2", "Can you ring the plumber?"), Said(1, "Person1", "Sure, I'll do it tomorrow.", True))
 
 
@@ -70,7 +70,7 @@ def write_gguf(folder, path):
 def llama(tmp_path_factory):
     folder = tmp_path_factory.mktemp("llama")
     model, log = folder / "smol.gguf", folder / "log.txt"
-    write_gguf(fetch(chat_model("HuggingFaceTB/SmolLM2-135M-Instruct"), None), model)
+    write_gguf(fetch(chat_model("HuggingFaceTB/SmolLM2-360M-Instruct"), None), model)
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
@@ -117,7 +117,7 @@ def test_its_model_and_context_are_discovered(writer):
 
 
 def test_an_excerpt_that_overflows_the_context_is_shrunk(writer):
-    digits = Said(9, "Person2", "1234567890" * 110)  # a token each: far more than estimated
+    digits = Said(9, "Person2", "1234567890" * 220)  # a token each: far more than estimated
     question = Question("supports", (*EXCERPT, digits), "Ring the plumber.")
     assert instruction_for(question).tokens < CONTEXT < len(digits.text)
     assert 0 < writer.judge([question])[0] < 1

@@ -37,7 +37,8 @@ def failure(status, message="no", headers=None):
 
 
 def turns_in(body):
-    return [int(json.loads(line)["said"].split()[1]) for line in body["messages"][-1]["content"].splitlines()]
+    lines = body["messages"][-1]["content"].splitlines()
+    return [int(json.loads(line)["said"].split()[1]) for line in lines if line.startswith("{")]
 
 
 class Handler(BaseHTTPRequestHandler):
