@@ -112,14 +112,21 @@ def _at_risk(plans: Sequence[Line], vectors: np.ndarray, turn: int, talk: Talk) 
 def merged(lines: Sequence[Line], talk: Talk, meaning: Meaning) -> list[Line]:
     """Fold each repeat into the best wording of its item, and return the lines in the meeting's order."""
     ranked = sorted(lines, key=lambda line: (line.quoted, talk.tag("recap")[line.anchor] > 0.5, -line.score))
-    kept: list[tuple[Line, np.ndarray]] = []
-    for line, vector in zip(ranked, meaning.embed([with_names(line.text) for line in ranked]), strict=True):
-        twins = (at for at, (other, its) in enumerate(kept) if _same(line, other, float(vector @ its), talk))
+    texts = [line.text for line in ranked]
+    vectors = dict(zip(texts, meaning.embed(list(map(with_names, texts))), strict=True))
+    kept: list[Line] = []
+    while ranked:
+        line = ranked.pop(0)
+        likeness = (float(vectors[line.text] @ vectors[other.text]) for other in kept)
+        twins = (at for at, alike in enumerate(likeness) if _same(line, kept[at], alike, talk))
         if (at := next(twins, None)) is None:
-            kept.append((line, vector))
-        else:
-            kept[at] = (_folded(line, kept[at][0]), kept[at][1])
-    return sorted((line for line, _ in kept), key=lambda line: line.anchor)
+            kept.append(line)
+        elif (folded := _folded(line, kept[at])).text == kept[at].text:
+            kept[at] = folded
+        else:  # in its new wording, it may repeat yet another
+            del kept[at]
+            ranked.insert(0, folded)
+    return sorted(kept, key=lambda line: line.anchor)
 
 
 def _same(one: Line, other: Line, likeness: float, talk: Talk) -> bool:

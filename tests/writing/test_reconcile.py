@@ -56,6 +56,17 @@ def test_different_items_stay_apart(lines):
     assert merged(lines, TALK, MEANING) == lines
 
 
+@pytest.mark.parametrize("score", [0.7, 0.85])
+def test_a_repeat_of_a_reversal_is_folded_into_it(score):
+    lines = [
+        decision("The white van was agreed.", 1),
+        decision("Buying the white van from the dealer in Leeds on credit was rejected.", 3, "rejected", 0.8),
+        decision("Buying on credit from the dealer in Leeds was rejected.", 30, "rejected", score),
+    ]
+    (line,) = merged(lines, TALK, MEANING)
+    assert (line.status, sorted(line.evidence)) == ("rejected", [3, 30])
+
+
 def test_the_later_outcome_holds():
     later = decision("Buying the van was rejected.", 40, "rejected", score=0.5)
     assert merged([decision("Buying the van was agreed.", 1), later], TALK, MEANING) == [later]
