@@ -28,14 +28,6 @@ def frequency(word: str) -> int:
     )
 
 
-def is_never_a_name(word: str) -> bool:
-    """Say whether the word is listed in lower case alone, as "fossil" is, but not "Ruth" or "August"."""
-    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
-
-    listed = LOW_MEMORY_DICTIONARY_FACTORY.get_dictionary("en")
-    return word.lower() in listed and word.title() not in listed
-
-
 def could_be_typo(word: str) -> bool:
     """Say whether one slip of the fingers makes this word out of an ordinary one."""
     checker = _checker()

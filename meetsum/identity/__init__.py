@@ -1,8 +1,7 @@
 """Who is who, and what things are called."""
 
 from meetsum.identity.faces import faces_of_speakers, match_faces
-from meetsum.identity.glossary import correct_terms
-from meetsum.identity.jargon import terms_in
+from meetsum.identity.glossary import correct_terms, terms_in
 from meetsum.identity.platform import name_voices, with_attendees, with_speakers
 from meetsum.identity.remembered import name_remembered, open_to_naming
 from meetsum.identity.renaming import identify, rename

@@ -2,24 +2,28 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 
+from jellyfish import metaphone
 from rapidfuzz import fuzz
 
 from meetsum.characters import letters_of
-from meetsum.english import COMMON, EVERYDAY, frequency, is_never_a_name
-from meetsum.identity.spelling import ADDRESS, WORD, is_capitalised, sound_of
+from meetsum.english import EVERYDAY, could_be_typo, frequency
 from meetsum.meeting import Meeting, Turn, Word
 
+MAX_PICKED_TERMS = 500
 MAX_PIECES = 4  # words that one term may have been heard as
 REMEMBERED = 10_000  # stretches of words; most that come again do so soon, or often
 
+_WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)?")
+_ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
+_UNVOICED = str.maketrans("BVZ0", "PFST", "HWY ")
+_SILENT_R = re.compile(r"(?<=[aeiou])r(?=[^aeiouyr])")  # as it is in many accents
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "ers", "ly", "n", "an", "ian", "y")
-_NAME_CLOSENESS = {0: 100, 1: 100, 2: 100, 3: 70}  # the fewer its consonant sounds, the more letters must agree
 _DETERMINERS = {"a", "an", "the", "our", "your", "their", "his", "her", "my", "its", "this", "that", "each", "every"}
 
 
@@ -30,43 +34,52 @@ class _Fix:
     term: str
 
 
+def terms_in(texts: Iterable[str]) -> list[str]:
+    """Pick the names and jargon out of agenda or chat lines, the most used first. Likely typos are left out."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    deliberate = set()
+    for text in texts:
+        text = _ADDRESS.sub(" ", text)
+        for match in _WORD.finditer(text):
+            word = match[0]
+            is_cut_off = text.startswith(("...", "…"), match.end())  # as in the quotation above a reply
+            if 4 <= len(word) <= 30 and word.isalpha() and not is_cut_off and not frequency(word):
+                spellings[word.casefold()][word] += 1
+                is_inside_sentence = re.fullmatch(r"[\w,] ", text[max(0, match.start() - 2) : match.start()])
+                if not word[1:].islower() or (word.istitle() and is_inside_sentence):
+                    deliberate.add(word.casefold())
+    picked: dict[str, str] = {}
+    for key in sorted(spellings, key=lambda key: -spellings[key].total())[: 4 * MAX_PICKED_TERMS]:
+        word = max(spellings[key], key=lambda word: (spellings[key][word], not word.islower()))
+        if key in deliberate or ((word.istitle() or spellings[key].total() > 1) and not could_be_typo(word)):
+            picked.setdefault(_sound(letters_of(word)), word)  # of two that sound alike, the rarer is the slip
+    return list(picked.values())[:MAX_PICKED_TERMS]
+
+
 def correct_terms(meeting: Meeting, terms: Sequence[str]) -> Meeting:
     """Respell near misses of the terms in an English meeting. Of two terms that differ only in case, the first wins."""
     if not terms or not meeting.in_english:
         return meeting
     people = {person.name for person in meeting.participants} | {turn.speaker or "" for turn in meeting.turns}
     people |= {message.speaker or "" for message in meeting.chat}
-    glossary = _Glossary(terms, _spellings(people), _spellings(message.text for message in meeting.chat))
+    glossary = _Glossary(terms, names={letters_of(part) for name in people for part in _WORD.findall(name)})
     return replace(meeting, turns=tuple(_corrected(turn, glossary) for turn in meeting.turns))
 
 
-def _spellings(texts: Iterable[str]) -> set[str]:
-    return {letters_of(word) for text in texts for word in WORD.findall(text)}
-
-
-def _is_lone_name(words: Sequence[re.Match[str]], at: int) -> bool:
-    """Beside another capitalised word, it is part of a title or a full name."""
-    word = words[at]
-    before = at and words[at - 1].end() + 1 == word.start() and is_capitalised(words[at - 1])
-    after = words[at + 1 :] and words[at + 1].start() == word.end() + 1 and words[at + 1][0].istitle()
-    return is_capitalised(word) and not before and not after
-
-
 class _Glossary:
-    def __init__(self, terms: Sequence[str], names: set[str], typed: set[str]) -> None:
+    def __init__(self, terms: Sequence[str], names: set[str]) -> None:
         self.names = names
-        self.typed = typed | _spellings(terms)
         self.by_letters: dict[str, str] = {}
         self.by_sound: dict[str, list[str]] = defaultdict(list)
         for term in (" ".join(term.split()) for term in terms):
             if (letters := letters_of(term)) and letters not in self.by_letters:
                 self.by_letters[letters] = term
-                self.by_sound[sound_of(letters)].append(term)
+                self.by_sound[_sound(letters)].append(term)
         self.best = lru_cache(REMEMBERED)(self._best)
 
     def fixes(self, text: str) -> list[_Fix]:
         """Find the stretches to respell, in order. Where two overlap, the closer match wins."""
-        words = list(WORD.finditer(ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
+        words = list(_WORD.finditer(_ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
         found = []
         for first, opening in enumerate(words):
             after_determiner = first > 0 and words[first - 1][0].lower() in _DETERMINERS
@@ -75,8 +88,6 @@ class _Glossary:
                     break
                 if best := self.best(tuple(word[0] for word in words[first : last + 1]), after_determiner):
                     found.append((best[0], first, last, _Fix(opening.start(), words[last].end(), best[1])))
-            if _is_lone_name(words, first) and (best := self._taken_for_name(opening[0])):
-                found.append((best[0], first, first, _Fix(opening.start(), opening.end(), best[1])))
         used: set[int] = set()
         fixes = []
         for _, first, last, fix in sorted(found, key=lambda one: (-one[0], one[1] - one[2])):
@@ -89,26 +100,13 @@ class _Glossary:
         letters = letters_of("".join(heard))
         if " ".join(heard) == self.by_letters.get(letters):
             return 100.0, " ".join(heard)
-        terms = [self.by_letters[letters]] if letters in self.by_letters else self.by_sound.get(sound_of(letters), [])
+        terms = [self.by_letters[letters]] if letters in self.by_letters else self.by_sound.get(_sound(letters), [])
         fitting = [term for term in terms if self._fits(heard, term, after_determiner)]
         return max(((fuzz.ratio(letters, letters_of(term)), term) for term in fitting), default=None)
 
-    def _taken_for_name(self, word: str) -> tuple[float, str] | None:
-        """A recogniser that hears a name it does not know writes the nearest word that it does, with a capital."""
-        letters = letters_of(word)
-        if letters in self.names or letters in self.typed or not 0 < frequency(word) < COMMON:
-            return None
-        sound = sound_of(letters)
-        coined = {letters_of(term): term for term in self.by_sound.get(sound, []) if term.isalpha()}
-        coined = {
-            meant: term for meant, term in coined.items() if not (frequency(meant) or _is_form_of(letters, meant))
-        }
-        best = max(((fuzz.ratio(letters, meant), term) for meant, term in coined.items()), default=None)
-        return best if best and best[0] >= _NAME_CLOSENESS.get(len(sound), 50) and is_never_a_name(word) else None
-
     def _fits(self, heard: Sequence[str], term: str, after_determiner: bool) -> bool:
         # Words that are already right say nothing about the rest: "Project Alma" is not "Project Elmo".
-        right = {letters_of(word) for word in WORD.findall(term)}
+        right = {letters_of(word) for word in _WORD.findall(term)}
         wrong = [word for word in heard if letters_of(word) not in right]
         if re.search(r"^\W|\W$", term):  # "C++" and ".NET" are not their letters
             return False
@@ -116,14 +114,14 @@ class _Glossary:
             is_plain = "".join(heard).islower() and not all(map(frequency, heard))
             return is_plain and letters_of("".join(heard)) == letters_of(term)
         said = {letters_of(word) for word in heard}
-        meant = letters_of("".join(word for word in WORD.findall(term) if letters_of(word) not in said))
+        meant = letters_of("".join(word for word in _WORD.findall(term) if letters_of(word) not in said))
         if any(letters_of(word) in self.names for word in wrong) or (len(wrong) == 1 and frequency(wrong[0])):
             return False
         return _is_mishearing(wrong, meant, after_determiner)
 
 
 def _is_mishearing(words: Sequence[str], meant: str, after_determiner: bool) -> bool:
-    letters, sound = letters_of("".join(words)), sound_of(meant)
+    letters, sound = letters_of("".join(words)), _sound(meant)
     closeness = fuzz.ratio(letters, meant)
     counts = [frequency(word) for word in words]
     if letters == meant and len(words) >= 3 and all(len(word) == 1 for word in words):  # spelled out
@@ -137,15 +135,11 @@ def _is_mishearing(words: Sequence[str], meant: str, after_determiner: bool) -> 
         return True
     if re.findall(r"\d+", letters) != re.findall(r"\d+", meant) or any(word.isupper() for word in words if word[1:]):
         return False
-    if _is_form_of(letters, meant):
+    if any(letters == meant + ending or meant == letters + ending for ending in _ENDINGS):
         return False
     if any(frequency(word) > EVERYDAY for word in (words[0], words[-1])) and closeness < 90:
         return False  # it would swallow the "to" or "a" beside a term
     return len(meant) >= 4 and closeness >= (60 if len(sound) >= 5 else 75)
-
-
-def _is_form_of(one: str, other: str) -> bool:
-    return any(one == other + ending or other == one + ending for ending in _ENDINGS)
 
 
 def _corrected(turn: Turn, glossary: _Glossary) -> Turn:
@@ -176,3 +170,8 @@ def _corrected_words(words: Sequence[Word], glossary: _Glossary) -> tuple[Word, 
         confidence = min(word.confidence for word in merged[first:last])
         merged[first:last] = [Word(merged[first].start, merged[last - 1].end, text, confidence)]
     return tuple(merged)
+
+
+def _sound(letters: str) -> str:
+    """Metaphone, made deaf to the differences that recognisers miss."""
+    return re.sub(r"(.)\1+", r"\1", metaphone(_SILENT_R.sub("", letters)).translate(_UNVOICED))

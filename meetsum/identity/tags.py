@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from meetsum.identity.jargon import terms_in
+from meetsum.identity.glossary import terms_in
 from meetsum.identity.renaming import relabel
 from meetsum.identity.spoken_names import infer_names, is_anonymous
 from meetsum.meeting import Meeting, Participant
