@@ -44,7 +44,7 @@ class ChatModel:
             if not self.tokenizer.chat_template:
                 raise ValueError("it has no chat template")
             self.model = _load(folder)
-        self.context: int = getattr(self.model.config.get_text_config(), "max_position_embeddings", 4096)
+        self.context = _context(self.model.config.get_text_config())
         ends = self.model.generation_config.eos_token_id
         self._ends = {self.tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
         self.system_role = self._keeps_system_message()
@@ -116,6 +116,14 @@ class ChatModel:
                 f"{self._name}: {failure} ({cause}). Give --writer a transformers chat model that fits in memory, "
                 "with safetensors weights and no code of its own, or serve this one and pass --writer-url."
             ) from error
+
+
+def _context(config: Any) -> int:
+    """Past its first length, Phi-3 rotates all keys anew, which those that are already kept cannot follow."""
+    rotation = getattr(config, "rope_parameters", None) or {}
+    if rotation.get("rope_type") == "longrope":
+        return int(rotation["original_max_position_embeddings"])
+    return int(getattr(config, "max_position_embeddings", 4096))
 
 
 def _load(folder: Path) -> Any:

@@ -114,9 +114,10 @@ class Padded:
         self._cache.reorder_cache(rows)
 
     def _forward(self, tokens: Any, last: int) -> Any:
+        looks_back = _layer_types(self._model) != {"linear_attention"}  # if not, the mask is for the new tokens alone
         output = self._model(
             input_ids=tokens,
-            attention_mask=self._seen,
+            attention_mask=self._seen if looks_back else self._seen[:, -tokens.shape[1] :],
             position_ids=(self._seen.cumsum(dim=1) - 1).clamp(min=0)[:, -tokens.shape[1] :],
             cache=self._cache,
             use_cache=True,

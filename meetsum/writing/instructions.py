@@ -11,7 +11,7 @@ from meetsum.writing.passages import marking
 from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
 from meetsum.writing.worked import IDLE_TURN, JUDGED, KILN, POTTERY, WORKED
 
-MAX_ENTRIES = 2
+MAX_ENTRIES = 3
 MIN_TURN_CHARACTERS = 80
 # Control tokens, such as <|im_end|> and [INST], are spelt with these. A lone surrogate cannot be sent at all.
 _ESCAPED = re.compile(r"[<>\[\]|｜\ud800-\udfff]")
@@ -96,8 +96,16 @@ def _fields(task: Task) -> dict[str, Any]:
 def _asking(task: Task, excerpt: Excerpt) -> tuple[tuple[str, float], ...]:
     """The question comes last, so that all about one passage begin alike, and a model reads that once."""
     turns = _lines(tuple(replace(said, marked=False) for said in excerpt))
-    marked = [f"The marked turn: {line}\n" for said, (line, _) in zip(excerpt, turns, strict=True) if said.marked]
-    return ("Another meeting:", 0.0), *turns, ("".join(marked) + _TASKS[task], 0.0)
+    return ("Another meeting:", 0.0), *turns, (_pointer(excerpt, [line for line, _ in turns]) + _TASKS[task], 0.0)
+
+
+def _pointer(excerpt: Excerpt, lines: list[str]) -> str:
+    """Quote the marked turn, or else the ends of the stretch that is meant, unless that is all of the excerpt."""
+    for at in (at for at, said in enumerate(excerpt) if said.marked):
+        lead = f"After: {lines[at - 1]}\n" if at and lines.count(lines[at]) > 1 else ""  # as with "Yes, will do."
+        return f"{lead}The marked turn: {lines[at]}\n"
+    own = [line for said, line in zip(excerpt, lines, strict=True) if not said.aside]
+    return f"Take only the turns from: {own[0]}\nto: {own[-1]}\n" if 0 < len(own) < len(lines) else ""
 
 
 def _passage_examples() -> tuple[tuple[str, str], ...]:
@@ -109,13 +117,12 @@ def _passage_examples() -> tuple[tuple[str, str], ...]:
 
 
 def _short_examples(task: Task) -> tuple[tuple[str, str], ...]:
-    """Each has only the turns that it needs: first one without an item, then those with one of this kind."""
-    shown = [(marking(POTTERY[IDLE_TURN : IDLE_TURN + 1], -1 if task == "topic" else IDLE_TURN), list[str]())]
-    for kind, at, values in WORKED:
-        if kind == task and values:
-            turns = range(IDLE_TURN) if task == "topic" else sorted({0, at - 1, at})
-            shown.append((marking(tuple(POTTERY[n] for n in turns), at), values))
-    return tuple((_joined(_asking(task, excerpt)), _worked_answer(task, values)) for excerpt, values in shown)
+    """One without an item and one with, each with only the turns that it needs, so that a small context holds them."""
+    at, values = next((at, own) for kind, at, own in WORKED if kind == task and own and own[-1] != "rejected")
+    turns = range(IDLE_TURN) if task == "topic" else sorted({0, at - 1, at})
+    idle = marking((POTTERY[IDLE_TURN],), -1 if task == "topic" else IDLE_TURN)
+    shown = (idle, []), (marking(tuple(POTTERY[n] for n in turns), at), values)
+    return tuple((_joined(_asking(task, excerpt)), _worked_answer(task, own)) for excerpt, own in shown)
 
 
 def _worked_answer(task: Task, values: list[str]) -> str:

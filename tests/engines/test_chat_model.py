@@ -83,8 +83,9 @@ def test_without_bias_a_batch_equals_transformers_own_greedy_answers(model, fold
         transformers.Qwen3Config(**TINY, head_dim=16),
         transformers.GraniteConfig(**TINY, attention_multiplier=0.05),
         transformers.Lfm2Config(**TINY, layer_types=["conv", "full_attention"]),
+        transformers.FalconMambaConfig(**TINY),
     ],
-    ids=["sliding", "partly sliding", "wide heads", "own scale", "recurrent"],
+    ids=["sliding", "partly sliding", "wide heads", "own scale", "partly recurrent", "recurrent"],
 )
 def test_other_kinds_of_layer_equal_transformers_too(model, tmp_path, config):
     other = untrained(model, tmp_path, config)
@@ -99,6 +100,12 @@ def test_a_strong_bias_changes_which_turn_is_written_about_alone_or_in_a_batch(m
     assert ["boiler" in text for text, _ in answers[:2]] == [True, False]
     assert ["van" in text for text, _ in answers[:2]] == [False, True]
     assert answers == [model.answer([prompt], "The", 4)[0] for prompt in prompts]
+
+
+def test_a_model_that_changes_its_rotation_with_length_is_held_to_the_first(model, tmp_path):
+    rotation = {"rope_type": "longrope", "rope_theta": 1e4, "short_factor": [1.0] * 4, "long_factor": [9.0] * 4}
+    sizes = {"max_position_embeddings": 8192, "original_max_position_embeddings": 256, "pad_token_id": 0}
+    assert untrained(model, tmp_path, transformers.Phi3Config(**TINY, **sizes, rope_parameters=rotation)).context == 256
 
 
 def test_a_beginning_that_prompts_share_is_read_once(model):
