@@ -84,7 +84,7 @@ WRITER_OPTIONS = [
         shell_complete=offering(otherwise="dir"),
         help="A transformers chat model, the model of --writer-url, built-in or built-in-small.",
     ),
-    _minutes("--writer-url", metavar="URL", help="An OpenAI-compatible server. Excerpts are sent to it."),
+    _minutes("--writer-url", metavar="URL", help="An OpenAI-compatible server. The transcript is sent to it."),
 ]
 WRITING_OPTIONS = [
     _minutes(

@@ -9,6 +9,7 @@ from meetsum.errors import ModelError
 from meetsum.minutes import Status
 from meetsum.writing.passages import marking
 from meetsum.writing.requests import Answer, Entry, Excerpt, Question, Request, Task
+from meetsum.writing.wording import capitalised
 from meetsum.writing.worked import IDLE_TURN, JUDGED, KILN, POTTERY, WORKED
 
 MAX_ENTRIES = 3
@@ -179,10 +180,10 @@ def read_translation(written: str, original: str) -> str:
 def _entry(task: Task, item: dict[str, Any]) -> Entry | None:
     text = _words(item.get("text"))
     fields: dict[str, Any] = {name: _words(item.get(name)) for name in _FIELDS.get(task, {})}
-    fields |= {"title": _words(item.get("subject"))} if task == "topic" else {}
+    fields |= {"title": capitalised(_words(item.get("subject")) or "")} if task == "topic" else {}
     if not text or fields.get("status", "agreed") not in get_args(Status) or not fields.get("title", True):
         return None
-    return Entry(text, **fields)
+    return Entry(text.removeprefix("Please "), **fields)
 
 
 def _words(value: object) -> str | None:

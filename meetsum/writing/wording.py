@@ -76,8 +76,10 @@ def content(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word not in FUNCTION_WORDS}
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text  # "iPads" keeps its case
+
+
 def as_sentence(text: str) -> str:
-    text = text.strip(" ,;:-")
-    first = text.partition(" ")[0]
-    text = text[:1].upper() + text[1:] if first.islower() else text  # "iPads" keeps its case
+    text = capitalised(text.strip(" ,;:-"))
     return text if text.endswith((*SENTENCE_ENDS, '"')) else f"{text}."

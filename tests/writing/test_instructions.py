@@ -63,6 +63,12 @@ def test_a_topic_is_not_asked_about_the_turns_that_only_lead_into_it():
     assert [text in question for text in texts] == [False, True, False, True]
 
 
+def test_a_title_gets_its_capital_and_a_task_loses_its_please():
+    written = json.dumps({"answer": "yes", "items": [{"subject": "summer party", "text": "Please book the hall."}]})
+    assert read_answer("topic", written).entries[0].title == "Summer party"
+    assert read_answer("action", written).entries == (Entry("book the hall."),)
+
+
 def test_one_turn_may_hold_three_tasks():
     items = [{"text": text} for text in ("Send the deck.", "Book the room.", "Ring the bank.")]
     assert len(read_answer("action", json.dumps({"answer": "yes", "items": items})).entries) == 3
