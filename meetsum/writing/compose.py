@@ -16,6 +16,7 @@ from meetsum.writing.steering import agenda_titles, focused
 from meetsum.writing.talk import Talk
 from meetsum.writing.translation import translated
 from meetsum.writing.write import ITEMS, write
+from meetsum.writing.writers import LONG_MEETING_WORDS
 
 
 def compose(
@@ -34,7 +35,7 @@ def compose(
         return quoted_draft(talk, topics, titles, POINTS[settings.length], SENTENCES[settings.length])
 
     brief = Brief(topics, titles, settings.length)
-    steps = _at_once if writer.reads_passages and talk.in_english else _in_turn
+    steps = _at_once if _is_read_in_passages(talk, writer) else _in_turn
     items, written = steps(talk, brief, writer, meaning, advance, settings.retries)
     drafted = digest(talk, items, written, brief, meaning)
     advance(1, 1)
@@ -44,6 +45,12 @@ def compose(
         return translated(drafted, writer, str(settings.output_language), talk.in_english)
     note = "These minutes are in English, the default writer's only language. For another, give --writer."
     return replace(drafted, notes=(note,))
+
+
+def _is_read_in_passages(talk: Talk, writer: Writer) -> bool:
+    """A chat model's own words often fail the check, and only a short excerpt's line is then retried or quoted."""
+    is_long = talk.sizes.sum() >= LONG_MEETING_WORDS
+    return writer.reads_passages and talk.in_english and bool(writer.is_tuned or is_long)
 
 
 def _in_turn(

@@ -24,6 +24,7 @@ itself does; the others only explain it. Most turns hold no item. An item's "sub
 about, in 2-5 words. Its "text" is one sentence of at most 25 words, in the language of the turns, for someone who \
 missed the meeting. It holds the subject's name, never "it", "the proposal", "I" or "we". Use the speakers' own words, \
 add nothing, and keep numbers and labels such as Person2 as they are."""
+_STRICT = "Build the text only from words that stand in these turns. Use no synonym, and keep it short."
 _TASKS: dict[Task, str] = {
     "decision": "Does this turn itself settle, turn down or put off a proposal? An opinion or a suggestion does not. "
     'If so, give subject, text and status, which is "agreed", "rejected" or "deferred".',
@@ -83,7 +84,7 @@ def instruction_for(asked: Request | Question) -> Instruction:
     return Instruction(
         f"{_DATA}\n{_WORDING}",
         _passage_examples() if asked.is_passage else _short_examples(asked.task),
-        _asking(asked.task, asked.excerpt),
+        (*_asking(asked.task, asked.excerpt), *[(_STRICT, 0.0)] * asked.is_strict),
         _object(answer=_YES_OR_NO, items={"type": "array", "items": _object(**fields), "maxItems": MAX_ENTRIES}),
         '{"answer": "yes", "items": [{"subject": "',
         256,

@@ -69,6 +69,12 @@ def test_a_title_gets_its_capital_and_a_task_loses_its_please():
     assert read_answer("action", written).entries == (Entry("book the hall."),)
 
 
+def test_a_strict_request_asks_for_the_speakers_words_alone():
+    excerpt = (Said(0, "Person1", "We pour on Friday.", True),)
+    usual, strict = (instruction_for(Request("decision", excerpt, is_strict=one)).lines for one in (False, True))
+    assert strict[:-1] == usual and "only from words" in strict[-1][0]
+
+
 def test_one_turn_may_hold_three_tasks():
     items = [{"text": text} for text in ("Send the deck.", "Book the room.", "Ring the bank.")]
     assert len(read_answer("action", json.dumps({"answer": "yes", "items": items})).entries) == 3

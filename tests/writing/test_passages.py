@@ -1,21 +1,26 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from meetsum.engines.meaning import Meaning
 from meetsum.engines.spotter import TAGS
+from meetsum.progress import ignore
+from meetsum.settings import Settings
 from meetsum.writing import perusal
 from meetsum.writing.answers import parse
 from meetsum.writing.assignment import with_volunteer
+from meetsum.writing.chat import ChatWriter
 from meetsum.writing.check import grounded
+from meetsum.writing.compose import compose
 from meetsum.writing.digest import POINTS, Brief, digest
 from meetsum.writing.items import Items
 from meetsum.writing.lines import Line, mentioned
 from meetsum.writing.passages import MAX_WORDS, marking, passage_of, passages
 from meetsum.writing.reading import passage_for, wording_for
-from meetsum.writing.requests import Entry, Request
+from meetsum.writing.requests import Answer, Entry, Request
 from meetsum.writing.talk import Talk
 from meetsum.writing.write import Candidate
 
@@ -178,3 +183,20 @@ def test_a_summary_tells_the_main_topics_before_anyones_task():
     brief = Brief([range(turn, turn + 1) for turn in range(4)], [None] * 4, "medium")
     summary = digest(talk_of(texts, point=0.9), Items([task], {}), points, brief, Meaning(None)).summary
     assert [line.text for line in summary] == texts
+
+
+@pytest.mark.parametrize(
+    ("words", "in_english", "read"), [(1900, True, False), (2100, True, True), (2100, False, False)]
+)
+def test_a_chat_model_gets_passages_only_of_a_long_english_meeting(monkeypatch, tmp_path, words, in_english, read):
+    talk = replace(talk_of(["We will order ten new valves for the old boiler."] * (words // 10)), in_english=in_english)
+    asked = []
+
+    def write(requests, _):
+        asked.extend(requests)
+        return [Answer((), 0.0)] * len(requests)
+
+    writer = ChatWriter(str(tmp_path), None)
+    monkeypatch.setattr(writer, "write", write)
+    compose(talk, "en" if in_english else "de", [range(len(talk.texts))], [], writer, Settings(), ignore)
+    assert asked and {request.is_passage for request in asked} == {read}
