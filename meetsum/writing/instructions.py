@@ -123,7 +123,7 @@ def _short_examples(task: Task) -> tuple[tuple[str, str], ...]:
     at, values = next((at, own) for kind, at, own in WORKED if kind == task and own and own[-1] != "rejected")
     turns = range(IDLE_TURN) if task == "topic" else sorted({0, at - 1, at})
     idle = marking((POTTERY[IDLE_TURN],), -1 if task == "topic" else IDLE_TURN)
-    shown = (idle, []), (marking(tuple(POTTERY[n] for n in turns), at), values)
+    shown = (idle, list[str]()), (marking(tuple(POTTERY[n] for n in turns), at), values)
     return tuple((_joined(_asking(task, excerpt)), _worked_answer(task, own)) for excerpt, own in shown)
 
 
