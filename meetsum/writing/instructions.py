@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, get_args
 
 from meetsum.errors import ModelError
@@ -103,13 +104,14 @@ def _asking(task: Task, excerpt: Excerpt) -> tuple[tuple[str, float], ...]:
 
 def _pointer(excerpt: Excerpt, lines: list[str]) -> str:
     """Quote the marked turn, or else the ends of the stretch that is meant, unless that is all of the excerpt."""
-    for at in (at for at, said in enumerate(excerpt) if said.marked):
+    if (at := next((at for at, said in enumerate(excerpt) if said.marked), None)) is not None:
         lead = f"After: {lines[at - 1]}\n" if at and lines.count(lines[at]) > 1 else ""  # as with "Yes, will do."
         return f"{lead}The marked turn: {lines[at]}\n"
     own = [line for said, line in zip(excerpt, lines, strict=True) if not said.aside]
     return f"Take only the turns from: {own[0]}\nto: {own[-1]}\n" if 0 < len(own) < len(lines) else ""
 
 
+@cache
 def _passage_examples() -> tuple[tuple[str, str], ...]:
     """Its turns are given once, and every kind of question follows."""
     return tuple(
@@ -118,6 +120,7 @@ def _passage_examples() -> tuple[tuple[str, str], ...]:
     )
 
 
+@cache
 def _short_examples(task: Task) -> tuple[tuple[str, str], ...]:
     """One without an item and one with, each with only the turns that it needs, so that a small context holds them."""
     at, values = next((at, own) for kind, at, own in WORKED if kind == task and own and own[-1] != "rejected")
