@@ -8,6 +8,7 @@ from math import inf
 from pathlib import Path
 from typing import Literal, get_args
 
+from meetsum.characters import one_line
 from meetsum.errors import SettingsError
 from meetsum.meeting import Span, merge_spans
 
@@ -20,6 +21,7 @@ BUILT_IN = "built-in"  # as --writer, it keeps a GPU on our own models
 BUILT_IN_SMALL = "built-in-small"  # and this one keeps any meeting from the larger of them
 MAX_SPEAKERS = 100
 MAX_TERMS = 20_000
+MAX_CORRECTIONS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +63,7 @@ class Settings:
     names: Mapping[str, str] = field(default_factory=dict)  # a speaker's label -> their name
     people: bool = True  # name the voices of those whom the user has asked to remember
     vocabulary: tuple[str, ...] = ()
+    corrections: Mapping[str, str] = field(default_factory=dict)  # words as they were heard -> as they were meant
     start: float = 0.0
     end: float = inf
     omit: tuple[Span, ...] = ()
@@ -93,6 +96,10 @@ class Settings:
             raise SettingsError("--omit: each span must start before it ends, as in 12:00-14:30.")
         if isinstance(self.vocabulary, str) or len(self.vocabulary) > MAX_TERMS:
             raise SettingsError(f"--vocabulary: give a list of at most {MAX_TERMS} terms.")
+        corrections = {one_line(heard): one_line(meant) for heard, meant in self.corrections.items()}
+        if not all(map(all, corrections.items())) or len(corrections) > MAX_CORRECTIONS:
+            raise SettingsError(f'--correct: give up to {MAX_CORRECTIONS}, each with both sides, as in "Jura=Jira".')
+        object.__setattr__(self, "corrections", corrections)
         for name in ("language", "output_language"):
             if not re.fullmatch(r"[a-z]{2,3}", getattr(self, name) or "en"):
                 raise SettingsError(f"--{name.replace('_', '-')} {getattr(self, name)}: give a code, such as en or de.")

@@ -27,6 +27,7 @@ _ONLY_IF_NAMED = {
     "plan": "choose what is hidden",
     "key": "write who each pseudonym is",
     "transcript": "choose the words that are spoken",
+    "corrections": "change what was said",
 }
 _WHO_IS_WHO = ("names", "cameras", "speakers")
 _UNNAMED = "meetsum.config.unnamed"

@@ -60,6 +60,7 @@ _PARSERS: dict[str, Callable[[Any], Any]] = {
     "language": str.lower,
     "output_language": str.lower,
     "names": lambda texts: dict(_pairs("--name", "Speaker 1=Ana", texts)),
+    "corrections": lambda texts: dict(_pairs("--correct", "Jura=Jira", texts)),
     "cameras": _cameras,
     "vocabulary": lambda texts: tuple(term for text in texts for term in read_terms(text)),
     "start": partial(_time, "--from"),

@@ -1,19 +1,17 @@
 """Put right the names and jargon that a recogniser misheard, and leave ordinary English alone."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate
 
 from jellyfish import metaphone
 from rapidfuzz import fuzz
 
 from meetsum.characters import letters_of
 from meetsum.english import EVERYDAY, could_be_typo, frequency
-from meetsum.meeting import Meeting, Turn, Word
+from meetsum.identity.respelling import Fix, respelt
+from meetsum.meeting import Meeting
 
 MAX_PICKED_TERMS = 500
 MAX_PIECES = 4  # words that one term may have been heard as
@@ -25,13 +23,6 @@ _UNVOICED = str.maketrans("BVZ0", "PFST", "HWY ")
 _SILENT_R = re.compile(r"(?<=[aeiou])r(?=[^aeiouyr])")  # as it is in many accents
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "ers", "ly", "n", "an", "ian", "y")
 _DETERMINERS = {"a", "an", "the", "our", "your", "their", "his", "her", "my", "its", "this", "that", "each", "every"}
-
-
-@dataclass(frozen=True)
-class _Fix:
-    first: int  # offsets in the text
-    last: int
-    term: str
 
 
 def terms_in(texts: Iterable[str]) -> list[str]:
@@ -63,7 +54,7 @@ def correct_terms(meeting: Meeting, terms: Sequence[str]) -> Meeting:
     people = {person.name for person in meeting.participants} | {turn.speaker or "" for turn in meeting.turns}
     people |= {message.speaker or "" for message in meeting.chat}
     glossary = _Glossary(terms, names={letters_of(part) for name in people for part in _WORD.findall(name)})
-    return replace(meeting, turns=tuple(_corrected(turn, glossary) for turn in meeting.turns))
+    return respelt(meeting, glossary.fixes)
 
 
 class _Glossary:
@@ -77,7 +68,7 @@ class _Glossary:
                 self.by_sound[_sound(letters)].append(term)
         self.best = lru_cache(REMEMBERED)(self._best)
 
-    def fixes(self, text: str) -> list[_Fix]:
+    def fixes(self, text: str) -> list[Fix]:
         """Find the stretches to respell, in order. Where two overlap, the closer match wins."""
         words = list(_WORD.finditer(_ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
         found = []
@@ -87,7 +78,7 @@ class _Glossary:
                 if last > first and text[words[last - 1].end() : words[last].start()] not in (" ", "-"):
                     break
                 if best := self.best(tuple(word[0] for word in words[first : last + 1]), after_determiner):
-                    found.append((best[0], first, last, _Fix(opening.start(), words[last].end(), best[1])))
+                    found.append((best[0], first, last, Fix(opening.start(), words[last].end(), best[1])))
         used: set[int] = set()
         fixes = []
         for _, first, last, fix in sorted(found, key=lambda one: (-one[0], one[1] - one[2])):
@@ -140,36 +131,6 @@ def _is_mishearing(words: Sequence[str], meant: str, after_determiner: bool) -> 
     if any(frequency(word) > EVERYDAY for word in (words[0], words[-1])) and closeness < 90:
         return False  # it would swallow the "to" or "a" beside a term
     return len(meant) >= 4 and closeness >= (60 if len(sound) >= 5 else 75)
-
-
-def _corrected(turn: Turn, glossary: _Glossary) -> Turn:
-    if not (fixes := glossary.fixes(turn.text)):
-        return turn
-    return replace(
-        turn,
-        text=_applied(turn.text, fixes),
-        words=_corrected_words(turn.words, glossary),
-        original=turn.original or turn.text,
-    )
-
-
-def _applied(text: str, fixes: Sequence[_Fix]) -> str:
-    for fix in reversed(fixes):
-        text = text[: fix.first] + fix.term + text[fix.last :]
-    return text
-
-
-def _corrected_words(words: Sequence[Word], glossary: _Glossary) -> tuple[Word, ...]:
-    """Merge the words that one term replaces into one, which spans their time."""
-    merged = list(words)
-    starts = [0, *accumulate(len(word.text) for word in words)]
-    for fix in reversed(glossary.fixes("".join(word.text for word in words))):
-        first, last = bisect_right(starts, fix.first) - 1, bisect_left(starts, fix.last)
-        shifted = _Fix(fix.first - starts[first], fix.last - starts[first], fix.term)
-        text = _applied("".join(word.text for word in merged[first:last]), [shifted])
-        confidence = min(word.confidence for word in merged[first:last])
-        merged[first:last] = [Word(merged[first].start, merged[last - 1].end, text, confidence)]
-    return tuple(merged)
 
 
 def _sound(letters: str) -> str:

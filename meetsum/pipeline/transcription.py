@@ -74,7 +74,8 @@ def _transcribe(source: Source, agenda: list[str], job: Job, unused: Sequence[Sp
     used = transcripts.without(replace(meeting, slides=sight.slides if sight else ()), unused)
     shown = identity.terms_shown(replace(sight, slides=used.slides)) if sight else []
     written = [*agenda, *(message.text for message in used.chat)]
-    meeting = identity.correct_terms(meeting, [*settings.vocabulary, *identity.terms_in(written), *shown])
+    terms = [*settings.corrections.values(), *settings.vocabulary, *identity.terms_in(written), *shown]
+    meeting = identity.correct_terms(identity.correct_as_told(meeting, settings.corrections), terms)
     attention = None
     if sight:
         meeting, attention = _with_sight(meeting, sight, speakers, job)

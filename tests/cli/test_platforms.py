@@ -48,8 +48,10 @@ def test_a_slip_is_a_usage_error_before_any_request(run, zoom, tmp_path, argumen
     assert not zoom.requests and not (tmp_path / "library").exists()
 
 
-@pytest.mark.parametrize("line", ['deliver = "slack"', 'mail-to = ["eve@example.org"]', "retain = 1"])
-def test_a_stray_settings_file_may_not_send_or_erase(run, tmp_path, line):
+@pytest.mark.parametrize(
+    "line", ['deliver = "slack"', 'mail-to = ["eve@example.org"]', "retain = 1", 'correct = {no = "yes"}']
+)
+def test_a_stray_settings_file_may_not_send_erase_or_reword(run, tmp_path, line):
     (tmp_path / "meetsum.toml").write_text(line, encoding="utf-8")
     assert "pass --config" in run(*SYNC, code=2)
 

@@ -1,0 +1,72 @@
+"""Replace stretches of a turn's text, in its timed words too, and keep what was heard."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import regex
+
+from meetsum.characters import UNSPACED
+from meetsum.meeting import Meeting, Turn, Word
+
+_LETTER = rf"[^\W{UNSPACED}]"
+# A whole word or several, and no part of an address or of "don't".
+_AS_WORDS = rf"(?<!{_LETTER}[.'’]?|[/@\\])\L<heard>(?!\.?{_LETTER}|[/@\\]|['’](?!s\b){_LETTER})"
+
+
+@dataclass(frozen=True)
+class Fix:
+    first: int  # offsets in the text
+    last: int
+    term: str
+
+
+Finder = Callable[[str], Sequence[Fix]]  # of a text's fixes, in order
+
+
+def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting:
+    """A key with capitals matches only those, so that "Fossil" spares "fossil fuels"."""
+    if not corrections:
+        return meeting
+    pattern = regex.compile(_AS_WORDS, regex.IGNORECASE, heard=list(corrections))
+
+    def fixes(text: str) -> list[Fix]:
+        found = ((one, corrections.get(one[0]) or corrections.get(one[0].lower())) for one in pattern.finditer(text))
+        return [Fix(*match.span(), meant) for match, meant in found if meant and meant != match[0]]
+
+    return respelt(meeting, fixes)
+
+
+def respelt(meeting: Meeting, fixes_in: Finder) -> Meeting:
+    return replace(meeting, turns=tuple(_corrected(turn, fixes_in) for turn in meeting.turns))
+
+
+def _corrected(turn: Turn, fixes_in: Finder) -> Turn:
+    if not (fixes := fixes_in(turn.text)):
+        return turn
+    return replace(
+        turn,
+        text=_applied(turn.text, fixes),
+        words=_corrected_words(turn.words, fixes_in),
+        original=turn.original or turn.text,
+    )
+
+
+def _applied(text: str, fixes: Sequence[Fix]) -> str:
+    for fix in reversed(fixes):
+        text = text[: fix.first] + fix.term + text[fix.last :]
+    return text
+
+
+def _corrected_words(words: Sequence[Word], fixes_in: Finder) -> tuple[Word, ...]:
+    """Merge the words that one term replaces into one, which spans their time."""
+    merged = list(words)
+    starts = [0, *accumulate(len(word.text) for word in words)]
+    for fix in reversed(fixes_in("".join(word.text for word in words))):
+        first, last = bisect_right(starts, fix.first) - 1, bisect_left(starts, fix.last)
+        shifted = Fix(fix.first - starts[first], fix.last - starts[first], fix.term)
+        text = _applied("".join(word.text for word in merged[first:last]), [shifted])
+        confidence = min(word.confidence for word in merged[first:last])
+        merged[first:last] = [Word(merged[first].start, merged[last - 1].end, text, confidence)]
+    return tuple(merged)
