@@ -35,6 +35,8 @@ _IRREGULAR = {
     "sought": "seek", "spent": "spend", "taught": "teach", "told": "tell", "written": "write", "broken": "break",
 }  # fmt: skip
 _THING = re.compile(r"\b(?:the|an?) (\w+)", re.IGNORECASE)
+_THE_TEAM = re.compile(r"\b[Tt]he teams? (?=will\b|would\b)")
+_WE = re.compile(r"\b(?:we|let's)\b", re.IGNORECASE)
 
 
 def grounded(entry: Entry, request: Request, score: float) -> Line | None:
@@ -53,7 +55,7 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     title = entry.title if entry.title and _fits_as_title(entry.title, excerpt) else None
     # Of turns that serve equally, a mention takes the first, and evidence the last.
     nearest = nearest_first(excerpt) if request.is_passage else excerpt
-    worded = with_mentions(as_sentence(entry.text), nearest)
+    worded = with_mentions(as_sentence(_without_unsaid_team(entry.text, spoken)), nearest)
     line = Line(request.task, worded, (), score, entry.status, title=title)
     line = assigned(line, entry, near_turns(request))
     sources = _evidence(
@@ -69,6 +71,11 @@ def title_alone(request: Request, entry: Entry) -> Line | None:
     fits = entry.title and _fits_as_title(entry.title, request.excerpt)
     first = next(said.index for said in request.excerpt if not said.aside)
     return Line("topic", "", (first,), 0, title=entry.title) if fits else None
+
+
+def _without_unsaid_team(text: str, spoken: str) -> str:
+    """The writers put "the team" for any "we", which may be a library or a council."""
+    return _THE_TEAM.sub("we ", text) if _WE.search(spoken) and "team" not in content(spoken) else text
 
 
 def _without_reporting(text: str, spoken: str) -> str:

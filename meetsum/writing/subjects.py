@@ -9,7 +9,8 @@ from meetsum.writing.talk import Talk
 from meetsum.writing.wording import content
 
 _STAND_IN = re.compile(
-    r"\b[Tt]he (?:PR|pull request|patch|proposal|motion|idea|change|fix|issue|ticket|doc|document|draft|spec)"
+    r"\b[Tt]he (?:PR|pull request|patch|proposal|motion|idea|change|fix|issue|ticket|doc|document|draft|spec"
+    r"|target|limit|cap|threshold|deadline)"
     r"(?=[.,;]| (?:will|was|is|has|does|and|or|by|before|after|once|again)\b)"
 )
 

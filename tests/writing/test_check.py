@@ -173,3 +173,16 @@ def test_a_bare_answer_is_quoted_by_its_request():
 )
 def test_other_languages_may_inflect_but_not_invent(spoken, line, passes):
     assert bool(grounded(Entry(line), Request("decision", said(spoken), in_english=False), 1)) == passes
+
+
+@pytest.mark.parametrize(
+    ("spoken", "written", "expected"),
+    [
+        ("We close the shop at noon.", "The team will close the shop at noon.", "We will close the shop at noon."),
+        ("Let's close it at noon.", "At noon, the team will close it.", "At noon, we will close it."),
+        ("We agree, the teams close at noon.", "The teams will close at noon.", "The teams will close at noon."),
+    ],
+)
+def test_no_team_is_put_in_the_place_of_we(spoken, written, expected):
+    request = Request("decision", (Said(0, "Person1", spoken, marked=True),))
+    assert grounded(Entry(written, status="agreed"), request, 1).text == expected

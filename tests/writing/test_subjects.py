@@ -19,6 +19,8 @@ TALK = Talk(["Ann"], ["I'll review the draft."], np.zeros((1, len(TAGS))), np.ze
         ("Send the draft budget to the board.", "Parking rules", None),
         ("Fix the issue with the login page.", "Parking rules", None),
         ("Review the PR #412.", "Parking rules", None),
+        ("The limit will be raised.", "Parking rules", "The limit will be raised (Parking rules)."),
+        ("The speed limit will be raised.", "Parking rules", None),
         ("Ring the plumber.", "Parking rules", None),
     ],
 )
