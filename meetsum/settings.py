@@ -3,12 +3,12 @@
 import datetime
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
 from typing import Literal, get_args
 
-from meetsum.characters import one_line
+from meetsum.characters import folded, one_line
 from meetsum.errors import SettingsError
 from meetsum.meeting import Span, merge_spans
 
@@ -52,6 +52,13 @@ class Redaction:
             )
         for name in ("plan", "transcript", "key"):
             object.__setattr__(self, name, getattr(self, name) and Path(getattr(self, name)))
+
+
+def _with_mishearings(redaction: Redaction, corrections: Mapping[str, str]) -> Redaction:
+    """A plan, and the check of a copy's sound, know a hidden term only as it is heard."""
+    hidden = set(map(folded, redaction.terms))
+    misheard = [heard for heard, meant in corrections.items() if folded(meant) in hidden]
+    return replace(redaction, terms=tuple(dict.fromkeys([*redaction.terms, *misheard]))) if misheard else redaction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +107,7 @@ class Settings:
         if not all(map(all, corrections.items())) or len(corrections) > MAX_CORRECTIONS:
             raise SettingsError(f'--correct: give up to {MAX_CORRECTIONS}, each with both sides, as in "Jura=Jira".')
         object.__setattr__(self, "corrections", corrections)
+        object.__setattr__(self, "redact", self.redact and _with_mishearings(self.redact, corrections))
         for name in ("language", "output_language"):
             if not re.fullmatch(r"[a-z]{2,3}", getattr(self, name) or "en"):
                 raise SettingsError(f"--{name.replace('_', '-')} {getattr(self, name)}: give a code, such as en or de.")

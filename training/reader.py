@@ -29,8 +29,9 @@ VERDICT_WEIGHT = 4.0  # of an answer's first token: none, yes, no, or a decision
 class Frozen(torch.nn.Module):
     """A fast layer that gradients pass through, by a second such layer with the weights transposed."""
 
-    def __init__(self, weight: Any) -> None:
+    def __init__(self, weights: list[Any]) -> None:
         super().__init__()
+        weight = torch.cat(weights)
         self.shape = weight.shape
         self.there, self.back = linear(weight), linear(weight.T.contiguous())
 

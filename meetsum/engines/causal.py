@@ -17,7 +17,7 @@ from torch.nn.functional import pad, rms_norm, silu
 
 from meetsum.engines.attention import attend
 from meetsum.engines.device import float_type, torch_device
-from meetsum.engines.linear import linear
+from meetsum.engines.linear import stacked
 
 NONE = -1
 _SPARE_TOKENS = 64
@@ -76,8 +76,10 @@ class Memory:
 
 
 class Causal:
-    def __init__(self, folder: Path, layer_of: Callable[[Any], Any] = linear) -> None:
+    def __init__(self, folder: Path, layer_of: Callable[[Any], Any] = stacked, depth: int | None = None) -> None:
+        """Passages and cues go through only `depth` layers; later layers make keys and values of what they are then."""
         self.config = json.loads((folder / "config.json").read_bytes())
+        self._depth = depth or self.config["num_hidden_layers"]
         self.adapter: dict[str, Any] = {}
         files = json.loads((folder / "model.safetensors.index.json").read_bytes())["weight_map"]
 
@@ -90,12 +92,12 @@ class Causal:
             return weight(name).to(torch_device(), float_type(), copy=True)
 
         layers = range(self.config["num_hidden_layers"])
-        self._head = layer_of(weight("embed_tokens"))
+        self._head = layer_of([weight("embed_tokens")])
         self._embeddings = partial(weight, "embed_tokens")
         self._last_norm = norm("norm")
         self._norms = [[norm(f"layers.{n}.{name}_layernorm") for name in ("input", "post_attention")] for n in layers]
         self.layers = {
-            f"{n}.{part}": layer_of(torch.cat([weight(f"layers.{n}.{name}") for name in names]))
+            f"{n}.{part}": layer_of([weight(f"layers.{n}.{name}") for name in names])
             for n in layers
             for part, names in PARTS.items()
         }
@@ -108,26 +110,22 @@ class Causal:
         states = self._embeddings()[[token.id for token in tokens]].to(torch_device(), torch.float32)
         rotate = self._rotation(torch.tensor([token.position for token in tokens], device=states.device))
         sizes = [len(own) for _, own in rows]
+        every, deep = _places(torch.ones_like(asking), sizes), _places(asking, sizes)
         heads, shared = self.config["num_attention_heads"], self.config["num_key_value_heads"]
         for n, (first, second) in enumerate(self._norms):
             joined = self._apply(f"{n}.attend", self._normed(states, first), asking)
             matching, values = joined.view(len(tokens), heads + 2 * shared, -1).split([heads + shared, shared], dim=1)
             queries, keys = (rotate(matching) if self.config["no_rope_layers"][n] else matching).split(heads, dim=1)
             pairs = torch.stack([keys, values]).transpose(1, 2).split(sizes, dim=2)
-            attended = torch.cat(
-                [
-                    attend(own, memory.extended(n, len(self._norms), pair), mask)
-                    for (memory, _), own, pair, mask in zip(rows, queries.split(sizes), pairs, masks, strict=True)
-                ]
-            )
-            if n == len(self._norms) - 1:  # of the others, only the keys and values are needed
-                states, attended, asking = states[asking], attended[asking], asking[asking]
-                if not len(states):
-                    break
-            states = states + self._apply(f"{n}.mix", attended, asking)
-            gate, wide = self._apply(f"{n}.widen", self._normed(states, second), asking).chunk(2, dim=-1)
-            states = states + self._apply(f"{n}.narrow", silu(gate) * wide, asking)
-        return states
+            kept = [memory.extended(n, len(self._norms), pair) for (memory, _), pair in zip(rows, pairs, strict=True)]
+            going, within = deep if n >= self._depth else every
+            parts = zip(queries.split(sizes), kept, masks, within, strict=True)
+            if attended := [attend(own[on], pair, mask[on]) for own, pair, mask, on in parts if len(on)]:
+                mixed = states[going] + self._apply(f"{n}.mix", torch.cat(attended), asking[going])
+                gate, wide = self._apply(f"{n}.widen", self._normed(mixed, second), asking[going]).chunk(2, dim=-1)
+                narrowed = self._apply(f"{n}.narrow", silu(gate) * wide, asking[going])
+                states = states.index_copy(0, going, mixed + narrowed)
+        return states[asking]
 
     def scores(self, states: Any) -> Any:
         """Return the log probability of each next token."""
@@ -148,3 +146,8 @@ class Causal:
         angles = (positions[:, None] * rates)[:, None, :]
         cos, sin = torch.cat([angles.cos()] * 2, dim=-1), torch.cat([-angles.sin(), angles.sin()], dim=-1)
         return lambda x: (x * cos + x.roll(half, dims=-1) * sin).to(x)
+
+
+def _places(chosen: Any, sizes: list[int]) -> tuple[Any, list[Any]]:
+    """Return where the chosen tokens are among all, and in each row. Unlike a mask, these make no GPU wait."""
+    return chosen.nonzero().flatten(), [own.nonzero().flatten() for own in chosen.split(sizes)]

@@ -6,6 +6,7 @@ channels of a transformer are far larger than the rest, so both sides are first 
 spreads them and leaves the product as it is (Ashkboos et al. 2024). Without it, the worst layers are 10% off.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -27,9 +28,14 @@ def has_integers() -> bool:
 
 def linear(weight: Any, bias: Any = None) -> Any:
     """Return this machine's fastest layer. It answers in the type that it is given."""
-    if has_integers() and not weight.shape[1] % _BLOCK:
-        return _Integers(weight, bias, _adds_pairs())
-    return _Floats(weight, bias)
+    return stacked([weight], bias)
+
+
+def stacked(weights: Sequence[Any], bias: Any = None) -> Any:
+    """Return one such layer with the outputs of several. Integers are made without joining the weights first."""
+    if has_integers() and not weights[0].shape[1] % _BLOCK:
+        return _Integers(weights, bias, _adds_pairs())
+    return _Floats(torch.cat(list(weights)), bias)
 
 
 class _Floats(torch.nn.Module):
@@ -53,13 +59,13 @@ class _Floats(torch.nn.Module):
 class _Integers(torch.nn.Module):
     weight = None  # T5 asks
 
-    def __init__(self, weight: Any, bias: Any, in_pairs: bool) -> None:
+    def __init__(self, weights: Sequence[Any], bias: Any, in_pairs: bool) -> None:
         super().__init__()
-        parts = [_rounded(rows.to(float_type()), in_pairs) for rows in weight.split(_ROWS)]
+        parts = [_rounded(rows.to(float_type()), in_pairs) for weight in weights for rows in weight.split(_ROWS)]
         integers, steps = map(torch.cat, zip(*parts, strict=True))
         self._packed = torch.ops.onednn.qlinear_prepack(integers, None)
         self._steps = steps.float().flatten()
-        self._zeros = torch.zeros(len(weight), dtype=torch.int64)
+        self._zeros = torch.zeros(len(integers), dtype=torch.int64)
         self._biases = (
             {} if bias is None else {kind: bias.to(kind, copy=True) for kind in (torch.float32, float_type())}
         )
@@ -92,4 +98,4 @@ def _rotation(kind: Any) -> Any:
 def _adds_pairs() -> bool:
     """Without VNNI, the products of two neighbouring channels are added in 16 bits, which can overflow."""
     peaks = torch.eye(1, _BLOCK).repeat(_BLOCK, 1)  # rotates to the largest value in every channel
-    return not torch.allclose(_Integers(peaks, None, False)(peaks), peaks @ peaks.T, rtol=0.02)
+    return not torch.allclose(_Integers([peaks], None, False)(peaks), peaks @ peaks.T, rtol=0.02)

@@ -12,10 +12,11 @@ from meetsum.engines.answering import Page, answers
 from meetsum.engines.causal import Causal, Token
 from meetsum.engines.decoding import Prompt, Written
 from meetsum.engines.device import float_type, torch_device
-from meetsum.engines.linear import linear
+from meetsum.engines.linear import stacked
 from meetsum.engines.store import fetch
 from meetsum.engines.table import PASSAGE_WRITER
 
+DEPTH = 28  # of 36 layers, for passages (Qiao et al. 2024); the model card says what fewer would cost
 _OPENING = "<|im_start|>system\nYou take the minutes of a meeting.<|im_end|>\n<|im_start|>user\n"
 _HANDOVER = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
 
@@ -26,12 +27,12 @@ class Asked(NamedTuple):
 
 
 class Reader:
-    def __init__(self, models: Path | None, trained: bool = True, layer_of: Callable[[Any], Any] = linear) -> None:
+    def __init__(self, models: Path | None, trained: bool = True, layer_of: Callable[[Any], Any] = stacked) -> None:
         folder = fetch(PASSAGE_WRITER, models)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._opening, self._handover = self.tokens(_OPENING), self.tokens(_HANDOVER)
         self._tokenizer.encode_special_tokens = True  # from here on, "<|im_end|>" is only what someone said
-        self.model = Causal(folder, layer_of)
+        self.model = Causal(folder, layer_of, DEPTH)
         self.end: int = self.model.config["eos_token_id"]
         if trained:
             tensors = load_file(WEIGHTS / "reader.safetensors")

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from meetsum.characters import letters_of
 from meetsum.english import EVERYDAY, could_be_typo, frequency
-from meetsum.identity.respelling import Fix, respelt
+from meetsum.identity.respelling import ADDRESS, Fix, respelt
 from meetsum.meeting import Meeting
 
 MAX_PICKED_TERMS = 500
@@ -18,7 +18,6 @@ MAX_PIECES = 4  # words that one term may have been heard as
 REMEMBERED = 10_000  # stretches of words; most that come again do so soon, or often
 
 _WORD = re.compile(r"[^\W_]+(?:['’](?![sS]\b)[^\W_]+)?")
-_ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
 _UNVOICED = str.maketrans("BVZ0", "PFST", "HWY ")
 _SILENT_R = re.compile(r"(?<=[aeiou])r(?=[^aeiouyr])")  # as it is in many accents
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "ers", "ly", "n", "an", "ian", "y")
@@ -30,7 +29,7 @@ def terms_in(texts: Iterable[str]) -> list[str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     deliberate = set()
     for text in texts:
-        text = _ADDRESS.sub(" ", text)
+        text = ADDRESS.sub(" ", text)
         for match in _WORD.finditer(text):
             word = match[0]
             is_cut_off = text.startswith(("...", "…"), match.end())  # as in the quotation above a reply
@@ -70,7 +69,7 @@ class _Glossary:
 
     def fixes(self, text: str) -> list[Fix]:
         """Find the stretches to respell, in order. Where two overlap, the closer match wins."""
-        words = list(_WORD.finditer(_ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
+        words = list(_WORD.finditer(ADDRESS.sub(lambda address: "|" * len(address[0]), text)))
         found = []
         for first, opening in enumerate(words):
             after_determiner = first > 0 and words[first - 1][0].lower() in _DETERMINERS

@@ -1,9 +1,11 @@
 """Replace stretches of a turn's text, in its timed words too, and keep what was heard."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from string import punctuation
 
 import regex
 
@@ -11,8 +13,9 @@ from meetsum.characters import UNSPACED
 from meetsum.meeting import Meeting, Turn, Word
 
 _LETTER = rf"[^\W{UNSPACED}]"
-# A whole word or several, and no part of an address or of "don't".
-_AS_WORDS = rf"(?<!{_LETTER}[.'’]?|[/@\\])\L<heard>(?!\.?{_LETTER}|[/@\\]|['’](?!s\b){_LETTER})"
+# Whole words, the most that match. "l'" and "d'" are words of their own, and "don't" holds none.
+_AS_WORDS = rf"(?p)(?<!{_LETTER}|[^\WdlDL]['’])(?:\L<exact>|(?i:\L<any_case>))(?!{_LETTER}|['’]t\b)"
+ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,16 @@ def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting
     """A key with capitals matches only those, so that "Fossil" spares "fossil fuels"."""
     if not corrections:
         return meeting
-    pattern = regex.compile(_AS_WORDS, regex.IGNORECASE, heard=list(corrections))
+    pattern = regex.compile(_AS_WORDS, exact=list(corrections), any_case=list(filter(str.islower, corrections)))
 
     def fixes(text: str) -> list[Fix]:
-        found = ((one, corrections.get(one[0]) or corrections.get(one[0].lower())) for one in pattern.finditer(text))
-        return [Fix(*match.span(), meant) for match, meant in found if meant and meant != match[0]]
+        addresses = [(one.start(), one.end(), one[0].strip(punctuation)) for one in ADDRESS.finditer(text)]
+        return [
+            Fix(*one.span(), meant)
+            for one in pattern.finditer(text)
+            if (meant := corrections.get(one[0]) or corrections.get(one[0].lower(), one[0])) != one[0]
+            and all(whole in one[0] for first, last, whole in addresses if first < one.end() and one.start() < last)
+        ]
 
     return respelt(meeting, fixes)
 

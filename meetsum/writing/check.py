@@ -35,7 +35,9 @@ _IRREGULAR = {
     "sought": "seek", "spent": "spend", "taught": "teach", "told": "tell", "written": "write", "broken": "break",
 }  # fmt: skip
 _THING = re.compile(r"\b(?:the|an?) (\w+)", re.IGNORECASE)
-_THE_TEAM = re.compile(r"\b[Tt]he teams? (?=will\b|would\b)")
+_THE_TEAM = re.compile(  # as a whole subject, which nothing later agrees with
+    r"(?:^|(?<=, ))[Tt]he teams? (?=will\b|would\b)(?!.*\b(?:its|itself|they|their|themselves|and (?:is|has|was))\b)"
+)
 _WE = re.compile(r"\b(?:we|let's)\b", re.IGNORECASE)
 
 

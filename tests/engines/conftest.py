@@ -16,6 +16,6 @@ def tiny_readers(tmp_path, monkeypatch):
     config = SmolLM3Config(**sizes, **tokens, num_attention_heads=4, num_key_value_heads=2, initializer_range=0.3)
     theirs = SmolLM3ForCausalLM(config).eval()
     theirs.save_pretrained(tmp_path, max_shard_size="100KB")
-    ours = causal.Causal(tmp_path, lambda weight: lambda x: x @ weight.T)
+    ours = causal.Causal(tmp_path, lambda weights: lambda x: x @ torch.cat(weights).T)
     ours.config["rope_theta"] = config.rope_parameters["rope_theta"]  # where the published file has it
     return theirs, ours

@@ -6,7 +6,7 @@ from meetsum.identity import correct_as_told
 from meetsum.meeting import Meeting, Turn, Word
 
 TOLD = {"Fossil": "FOCIL", "bell": "BAL", "bell net": "BAL devnet", "BAL": "never", "don": "DAWN", "C+": r"C\1++",
-        "ball.net2": "BAL devnet 2", "张山": "张珊"}  # fmt: skip
+        "ball.net2": "BAL devnet 2", "张山": "张珊", "Fossil Fuel": "never", "Bell": "BAL"}  # fmt: skip
 
 
 def corrected(text):
@@ -21,6 +21,7 @@ def corrected(text):
         ("Fossil's design, not fossil fuels.", "FOCIL's design, not fossil fuels."),
         ("The Bell net has a BELL limit.", "The BAL devnet has a BAL limit."),
         ("On ball.net2, in C+ too.", r"On BAL devnet 2, in C\1++ too."),
+        ("Fossil fuel, d'Fossil, Fossil'll do.", "FOCIL fuel, d'FOCIL, FOCIL'll do."),
         ("请张山发言", "请张珊发言"),
     ],
 )
@@ -31,7 +32,9 @@ def test_what_the_user_lists_is_replaced_once_in_text_and_words(heard, meant):
     assert (turn.words[0].start, turn.words[-1].end) == (0, len(heard.split()))
 
 
-@pytest.mark.parametrize("text", ["Fossils don't rebell.", "See bell.example.org/bell or bell@example.org."])
+@pytest.mark.parametrize(
+    "text", ["Fossils don't rebell.", "See bell-x.example.org/?q=bell#bell or bell-team@example.org.", "Ask O'Bell."]
+)
 def test_parts_of_words_and_of_addresses_stay(text):
     assert (corrected(text).text, corrected(text).original) == (text, None)
 
@@ -47,3 +50,8 @@ def test_a_correction_reaches_an_imported_transcript_and_mends_its_near_misses(t
 def test_an_empty_side_or_too_many_are_refused(corrections):
     with pytest.raises(SettingsError, match="--correct"):
         meetsum.Settings(corrections=corrections)
+
+
+def test_a_hidden_term_is_hidden_as_it_was_misheard_too():
+    corrections, redaction = {"Falkon": "Falcon", "Jura": "Jira"}, meetsum.Redaction(terms=("falcon",))
+    assert meetsum.Settings(corrections=corrections, redact=redaction).redact.terms == ("falcon", "Falkon")

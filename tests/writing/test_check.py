@@ -180,6 +180,8 @@ def test_other_languages_may_inflect_but_not_invent(spoken, line, passes):
     [
         ("We close the shop at noon.", "The team will close the shop at noon.", "We will close the shop at noon."),
         ("Let's close it at noon.", "At noon, the team will close it.", "At noon, we will close it."),
+        ("The rest of us, we close it.", "The rest of the team will close it.", "The rest of the team will close it."),
+        ("We close our shop at noon.", "The team will close its shop.", "The team will close its shop."),
         ("We agree, the teams close at noon.", "The teams will close at noon.", "The teams will close at noon."),
     ],
 )
