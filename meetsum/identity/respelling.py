@@ -37,7 +37,7 @@ def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting
     def fixes(text: str) -> list[Fix]:
         addresses = [(one.start(), one.end(), one[0].strip(punctuation)) for one in ADDRESS.finditer(text)]
         return [
-            Fix(*one.span(), meant)
+            Fix(one.start(), one.end(), meant)
             for one in pattern.finditer(text)
             if (meant := corrections.get(one[0]) or corrections.get(one[0].lower(), one[0])) != one[0]
             and all(whole in one[0] for first, last, whole in addresses if first < one.end() and one.start() < last)
