@@ -109,7 +109,7 @@ HEARING_OPTIONS = [
     ),
     _meeting("--correct", "corrections", multiple=True, metavar="OLD=NEW", help='Mend misheard words: "Jura=Jira".'),
     _meeting("--people/--no-people", default=True, help="Name the voices of 'meetsum people'."),
-    _meeting("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
+    _models("--retranscribe", is_flag=True, help="Recognise an export's recording again, keeping its names."),
     _video("--video/--no-video", default=True, help="Use the picture: name tags, lips, slides and looks."),
     *RECOGNISER_OPTIONS,
     _models(
