@@ -9,6 +9,7 @@ from meetsum.writing.passages import marking, passages
 from meetsum.writing.reconcile import NEARBY_TURNS, subject_of
 from meetsum.writing.requests import Excerpt, Task
 from meetsum.writing.talk import Talk
+from meetsum.writing.wording import content
 from meetsum.writing.write import ITEMS, Candidate, candidate_at
 
 # This writer sees more than the spotter, so it is asked about less likely turns, and its word counts for more.
@@ -53,9 +54,11 @@ def _without_tasks_as_decisions(found: Sequence[Line]) -> list[Line]:
     """Drop a decision that only rewords a surer action, as a turn may be asked for both."""
 
     def rewords(decision: Line, action: Line) -> bool:
-        said = subject_of(decision)
+        said, task = subject_of(decision), subject_of(action)
         is_near = abs(decision.anchor - action.anchor) <= NEARBY_TURNS
-        return is_near and action.score > decision.score and len(said & subject_of(action)) >= REWORDED * len(said)
+        # Pricing what was chosen is not choosing it.
+        tells_task = bool(said & content(action.text.split()[0])) or len(said & task) >= REWORDED * len(task)
+        return is_near and action.score > decision.score and tells_task and len(said & task) >= REWORDED * len(said)
 
     actions = [line for line in found if line.task == "action"]
     return [line for line in found if line.status != "agreed" or not any(rewords(line, one) for one in actions)]

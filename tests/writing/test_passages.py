@@ -200,3 +200,9 @@ def test_a_chat_model_gets_passages_only_of_a_long_english_meeting(monkeypatch, 
     monkeypatch.setattr(writer, "write", write)
     compose(talk, "en" if in_english else "de", [range(len(talk.texts))], [], writer, Settings(), ignore)
     assert asked and {request.is_passage for request in asked} == {read}
+
+
+def test_a_decision_stands_beside_a_task_that_follows_from_it():
+    task = Line("action", "Get three quotes for the heat pump.", (5,), 0.6)
+    decision = Line("decision", "The greenhouse will have a heat pump.", (3,), 0.4, "agreed")
+    assert chosen([task, decision]) == [task, decision]
