@@ -35,7 +35,7 @@ def stacked(weights: Sequence[Any], bias: Any = None) -> Any:
     """Return one such layer with the outputs of several. Integers are made without joining the weights first."""
     if has_integers() and not weights[0].shape[1] % _BLOCK:
         return _Integers(weights, bias, _adds_pairs())
-    return _Floats(torch.cat(list(weights)), bias)
+    return _Floats(torch.cat(list(weights)) if weights[1:] else weights[0], bias)
 
 
 class _Floats(torch.nn.Module):
