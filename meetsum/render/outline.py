@@ -126,7 +126,9 @@ def line_of(item: Item, sources: dict[str, Turn | ChatMessage], timed: bool) -> 
     first = sources[evidence[0]] if evidence else None
     text, lead, due = item.text.strip(), "", ""
     if item.quoted:
-        text = f"“{text}”" + (f" — {first.speaker}" if first and first.speaker else "")
+        speaker = first.speaker if first else None
+        is_owner = isinstance(item, Action) and item.owner == speaker  # whose name leads the line
+        text = f"“{text}”" + (f" — {speaker}" if speaker and not is_owner else "")
     if isinstance(item, Action):
         lead = (item.owner or "No owner named") + " (inferred from a look)" * item.owner_inferred
         if due := _due(item):

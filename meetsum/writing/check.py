@@ -54,6 +54,8 @@ def grounded(entry: Entry, request: Request, score: float) -> Line | None:
     theirs = _without_reporting(entry.text, spoken) if is_view else entry.text
     if not facts(text) <= stated(spoken) or not _keeps_to_their_words(theirs, request):
         return None
+    if _is_own_recipient(entry):
+        return None
     title = entry.title if entry.title and _fits_as_title(entry.title, excerpt) else None
     # Of turns that serve equally, a mention takes the first, and evidence the last.
     nearest = nearest_first(excerpt) if request.is_passage else excerpt
@@ -73,6 +75,12 @@ def title_alone(request: Request, entry: Entry) -> Line | None:
     fits = entry.title and _fits_as_title(entry.title, request.excerpt)
     first = next(said.index for said in request.excerpt if not said.aside)
     return Line("topic", "", (first,), 0, title=entry.title) if fits else None
+
+
+def _is_own_recipient(entry: Entry) -> bool:
+    """Nobody is to send a thing to themselves, so the owner or the task is wrong."""
+    recipient = rf"(?:\b(?:to|with|from)|^(?:Ask|Call|Email|Remind|Ring|Tell)) {re.escape(entry.owner or '')}(?![\w'])"
+    return bool(entry.owner and entry.owner[0].isupper() and re.search(recipient, entry.text))
 
 
 def _without_unsaid_team(text: str, spoken: str) -> str:
@@ -143,6 +151,7 @@ def _fits_as_title(title: str, excerpt: Excerpt) -> bool:
     spoken = _spoken(excerpt)
     return (
         not LABEL.search(title)
+        and not _stutters(title)
         and len(_unsaid(title, set(map(stem, _regular_words(spoken))))) < len(content(title))
         and facts(title) <= stated(spoken)
     )

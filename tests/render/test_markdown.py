@@ -59,6 +59,12 @@ def test_a_meeting_that_decides_nothing_says_so():
     assert "Summary" not in text
 
 
+def test_a_quoted_task_names_its_speaker_unless_that_is_its_owner(minutes):
+    task = replace(minutes.actions[1], text="Tell R&D.", evidence=("t1",), quoted=True)
+    text = to_markdown(replace(minutes, actions=(replace(task, owner="Ana"), replace(task, owner="Bo"))))
+    assert "- **Ana:** “Tell R&D.” [0:01]" in text and "- **Bo:** “Tell R&D.” — Ana [0:01]" in text
+
+
 def test_estimated_times_are_not_shown(minutes):
     text = to_markdown(replace(minutes, timed=False))
     assert "fix. [source](minutes.html#t2)" in text

@@ -44,6 +44,24 @@ def test_a_line_with_anything_unsaid_or_with_nothing_in_it_fails(text):
     assert grounded(Entry(text), REQUEST, 1) is None
 
 
+@pytest.mark.parametrize(
+    ("owner", "text", "stands"),
+    [
+        ("Hartley", "Order a reprint of the posters from Hartley.", False),
+        ("Person1", "Ask Person1 to order the posters.", False),
+        ("Person1", "Order a reprint of the posters from Hartley.", True),
+        ("Hartley", "Order a reprint from Hartley's shop.", True),
+    ],
+)
+def test_nobody_is_the_other_party_in_their_own_task(owner, text, stands):
+    assert bool(grounded(Entry(text, owner=owner), REQUEST, 1)) == stands
+
+
+@pytest.mark.parametrize(("title", "kept"), [("Poster reprint", "Poster reprint"), ("Poster reprint reprint", None)])
+def test_a_title_may_not_stutter(title, kept):
+    assert grounded(Entry("The posters need reprinting.", title=title), replace(REQUEST, task="topic"), 1).title == kept
+
+
 def test_two_clauses_must_each_add_something():
     point = replace(REQUEST, task="point")
     assert not grounded(Entry("The posters need reprinting, and 40 Hartley posters need a reprint."), point, 1)
