@@ -14,7 +14,7 @@ from meetsum.meeting import Meeting, Turn, Word
 
 _LETTER = rf"[^\W{UNSPACED}]"
 # Whole words, the most that match. "l'" and "d'" are words of their own, and "don't" holds none.
-_AS_WORDS = rf"(?p)(?<!{_LETTER}|[^\WdlDL]['’])(?:\L<exact>|(?i:\L<any_case>))(?!{_LETTER}|['’]t\b)"
+_AS_WORDS = rf"(?p)(?<!{_LETTER}|[^\WdlDL]')(?:\L<exact>|(?i:\L<any_case>))(?!{_LETTER}|'t\b)"
 ADDRESS = re.compile(r"(?<!\S)\S*?(?:[/@\\_=`]|\w\.\w)\S*")  # links, paths and code
 
 
@@ -32,9 +32,11 @@ def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting
     """A key with capitals matches only those, so that "Fossil" spares "fossil fuels"."""
     if not corrections:
         return meeting
+    corrections = {_straight(heard): meant for heard, meant in corrections.items()}
     pattern = regex.compile(_AS_WORDS, exact=list(corrections), any_case=list(filter(str.islower, corrections)))
 
     def fixes(text: str) -> list[Fix]:
+        text = _straight(text)
         addresses = [(one.start(), one.end(), one[0].strip(punctuation)) for one in ADDRESS.finditer(text)]
         return [
             Fix(one.start(), one.end(), meant)
@@ -44,6 +46,10 @@ def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting
         ]
 
     return respelt(meeting, fixes)
+
+
+def _straight(text: str) -> str:
+    return text.replace("’", "'")
 
 
 def respelt(meeting: Meeting, fixes_in: Finder) -> Meeting:

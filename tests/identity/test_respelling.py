@@ -6,7 +6,8 @@ from meetsum.identity import correct_as_told
 from meetsum.meeting import Meeting, Turn, Word
 
 TOLD = {"Fossil": "FOCIL", "bell": "BAL", "bell net": "BAL devnet", "BAL": "never", "don": "DAWN", "C+": r"C\1++",
-        "ball.net2": "BAL devnet 2", "张山": "张珊", "Fossil Fuel": "never", "Bell": "BAL"}  # fmt: skip
+        "ball.net2": "BAL devnet 2", "张山": "张珊", "Fossil Fuel": "never", "Bell": "BAL",
+        "O'Neil": "O'Neill", "D’Arcy": "Darcy"}  # fmt: skip
 
 
 def corrected(text):
@@ -22,6 +23,7 @@ def corrected(text):
         ("The Bell net has a BELL limit.", "The BAL devnet has a BAL limit."),
         ("On ball.net2, in C+ too.", r"On BAL devnet 2, in C\1++ too."),
         ("Fossil fuel, d'Fossil, Fossil'll do.", "FOCIL fuel, d'FOCIL, FOCIL'll do."),
+        ("O’Neil’s, O'Neil, D'Arcy, D’Arcy.", "O'Neill’s, O'Neill, Darcy, Darcy."),
         ("请张山发言", "请张珊发言"),
     ],
 )
