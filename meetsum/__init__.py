@@ -135,7 +135,7 @@ def _into(
 
     def write(made: Meeting) -> None:
         try:
-            paths.extend(save(made, folder, source, formats, templates, given=given_by(settings)))
+            paths.extend(save(made, folder, source, formats, templates, given=given_by(settings, made)))
         except PartlyWritten as error:  # what is written needs its pseudonym key
             refusals.append(error)
 

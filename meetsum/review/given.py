@@ -6,6 +6,7 @@ from pathlib import Path
 
 from meetsum.characters import folded
 from meetsum.errors import InputError
+from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
 from meetsum.render.edited import read_minutes
 from meetsum.review.anchoring import Change, anchored
@@ -20,10 +21,17 @@ log = logging.getLogger(__name__)
 _SPARE_NUMBERS = 1000  # above any speaker's
 
 
-def given_by(settings: Settings) -> Given | None:
-    values = {name: getattr(settings, name) for name in Given.model_fields}
-    given = Given.model_validate(values | {"names": tuple(settings.names.values())})
-    return None if settings.redact or given == Given() else given
+def given_by(settings: Settings, meeting: Meeting) -> Given | None:
+    """The folder may be shared, so it gets no term that its meeting lacks, and nothing of a redacted one's options."""
+    if settings.redact:
+        return Given()  # which still tells a batch that they were not its own
+    said = " ".join(turn.text for turn in meeting.turns).casefold()
+    values = {name: getattr(settings, name) for name in Given.model_fields} | {
+        "names": tuple(settings.names.values()),
+        "vocabulary": tuple(term for term in settings.vocabulary if term.casefold() in said),
+        "corrections": {heard: meant for heard, meant in settings.corrections.items() if meant.casefold() in said},
+    }
+    return None if (given := Given.model_validate(values)) == Given() else given
 
 
 def given_in(folder: Path) -> Given | None:
@@ -40,6 +48,8 @@ def with_given(settings: Settings, given: Given) -> Settings:
         date=settings.date or given.date,
         language=given.language or settings.language,  # a batch's is a guess for all its meetings
         speakers=given.speakers or settings.speakers,
+        vocabulary=tuple(dict.fromkeys((*given.vocabulary, *settings.vocabulary))),
+        corrections={**settings.corrections, **given.corrections},
         video=settings.video and given.video,
         people=settings.people and given.people,
     )

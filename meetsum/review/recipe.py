@@ -30,6 +30,8 @@ class Given(BaseModel, frozen=True):
     names: tuple[str, ...] = ()  # the new ones: the old labels may be other people's in another run
     language: str | None = None
     speakers: int | None = None
+    vocabulary: tuple[str, ...] = ()
+    corrections: dict[str, str] = {}
     video: bool = True
     people: bool = True
 

@@ -221,6 +221,22 @@ def test_the_language_speakers_and_refusals_given_to_summarize_outlast_a_batch(b
             assert json.loads((out / "a" / "minutes.json").read_bytes())["title"] == expected
 
 
+def titled_by_its_vocabulary(source, settings, progress):
+    return replace(writing.summarize(source, settings, progress), title=" ".join(settings.vocabulary))
+
+
+def test_the_terms_given_to_summarize_that_were_said_join_those_of_a_batch(batch, calls, out):
+    fill(calls, {"a.vtt": f"{vtt(1, 12)}\n\n05:01.000 --> 05:05.000\n<v Ana Ruiz>Kubernetes, Jura und Fossil."})
+    own = Settings(vocabulary=("Kubernetes", "Zeppelin"), corrections={"Jura": "Jira", "Led": "Zeppelin"})
+    summarize_into(calls / "a.vtt", out / "a", own)
+    assert not [path for path in (out / "a").iterdir() if b"Zeppelin" in path.read_bytes()]
+    theirs = Settings(vocabulary=("Helm",), corrections={"Fossil": "FOCIL"})
+    for _ in range(2):
+        assert batch(again=True, summarize=titled_by_its_vocabulary, settings=theirs).run().written == ["a"]
+        minutes = json.loads((out / "a" / "minutes.json").read_bytes())
+        assert (minutes["title"], minutes["turns"][-1]["text"]) == ("Kubernetes Helm", "Kubernetes, Jira und FOCIL.")
+
+
 def test_what_a_batch_left_out_itself_goes_by_its_options(batch, calls, out):
     fill(calls, {"a.vtt": 1})
     batch(settings=Settings(omit=(Span(10, 19),))).run()
@@ -243,6 +259,17 @@ def test_minutes_that_summarize_redacted_after_a_batch_stay_redacted(batch, call
     save(archive.summarize(calls / "a.vtt", Settings(redact=Redaction()), ignore), out / "a", formats=["md"])
     ((_, reason),) = batch(again=True).run().failed
     assert "has redacted" in reason and json.loads((out / "a" / "minutes.json").read_bytes())["redacted"]
+
+
+def test_a_redacted_batch_replaces_its_own_minutes_but_not_those_that_summarize_redacted_there(batch, calls, out):
+    fill(calls, {"a.vtt": 1})
+    hiding = Settings(redact=Redaction())
+    (folder,) = batch(settings=hiding).run().written
+    assert batch(settings=hiding, again=True).run().written == [folder]
+    summarize_into(calls / "a.vtt", out / folder, Settings(redact=Redaction(terms=("Dach",))))
+    before = results(out / folder)
+    ((_, reason),) = batch(settings=hiding, again=True).run().failed
+    assert "has redacted" in reason and results(out / folder) == before
 
 
 def test_plain_minutes_in_a_redacted_batch_do_not_reach_its_index(batch, calls, out, caplog):
