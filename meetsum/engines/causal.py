@@ -76,10 +76,8 @@ class Memory:
 
 
 class Causal:
-    def __init__(self, folder: Path, layer_of: Callable[[Any], Any] = stacked, depth: int | None = None) -> None:
-        """Passages and cues go through only `depth` layers; later layers make keys and values of what they are then."""
+    def __init__(self, folder: Path, layer_of: Callable[[Any], Any] = stacked) -> None:
         self.config = json.loads((folder / "config.json").read_bytes())
-        self._depth = depth or self.config["num_hidden_layers"]
         self.adapter: dict[str, Any] = {}
         files = json.loads((folder / "model.safetensors.index.json").read_bytes())["weight_map"]
 
@@ -110,7 +108,7 @@ class Causal:
         states = self._embeddings()[[token.id for token in tokens]].to(torch_device(), torch.float32)
         rotate = self._rotation(torch.tensor([token.position for token in tokens], device=states.device))
         sizes = [len(own) for _, own in rows]
-        every, deep = _places(torch.ones_like(asking), sizes), _places(asking, sizes)
+        every, asked = _places(torch.ones_like(asking), sizes), _places(asking, sizes)
         heads, shared = self.config["num_attention_heads"], self.config["num_key_value_heads"]
         for n, (first, second) in enumerate(self._norms):
             joined = self._apply(f"{n}.attend", self._normed(states, first), asking)
@@ -118,7 +116,7 @@ class Causal:
             queries, keys = (rotate(matching) if self.config["no_rope_layers"][n] else matching).split(heads, dim=1)
             pairs = torch.stack([keys, values]).transpose(1, 2).split(sizes, dim=2)
             kept = [memory.extended(n, len(self._norms), pair) for (memory, _), pair in zip(rows, pairs, strict=True)]
-            going, within = deep if n >= self._depth else every
+            going, within = every if n + 1 < len(self._norms) else asked  # the others' last states are never used
             parts = zip(queries.split(sizes), kept, masks, within, strict=True)
             if attended := [attend(own[on], pair, mask[on]) for own, pair, mask, on in parts if len(on)]:
                 mixed = states[going] + self._apply(f"{n}.mix", torch.cat(attended), asking[going])

@@ -16,7 +16,6 @@ from meetsum.engines.linear import stacked
 from meetsum.engines.store import fetch
 from meetsum.engines.table import PASSAGE_WRITER
 
-DEPTH = 28  # of 36 layers, for passages (Qiao et al. 2024); the model card says what fewer would cost
 _OPENING = "<|im_start|>system\nYou take the minutes of a meeting.<|im_end|>\n<|im_start|>user\n"
 _HANDOVER = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
 
@@ -32,7 +31,7 @@ class Reader:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._opening, self._handover = self.tokens(_OPENING), self.tokens(_HANDOVER)
         self._tokenizer.encode_special_tokens = True  # from here on, "<|im_end|>" is only what someone said
-        self.model = Causal(folder, layer_of, DEPTH)
+        self.model = Causal(folder, layer_of)
         self.end: int = self.model.config["eos_token_id"]
         if trained:
             tensors = load_file(WEIGHTS / "reader.safetensors")

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from meetsum.engines.causal import NONE, Causal, Memory, Token
+from meetsum.engines.causal import NONE, Memory, Token
 
 PASSAGE, CUES, QUESTIONS = [5, 9, 2, 7, 7, 31], ([3, 4], [8, 1, 6]), ([11, 12], [13])
 
@@ -55,22 +55,3 @@ def test_the_adapter_leaves_a_passage_alone_that_is_read_in_one_step_with_a_ques
     together = ours.read([(Memory(), placed(PASSAGE, 0) + placed(QUESTIONS[0], len(PASSAGE), question=0))])
     torch.testing.assert_close(ours.scores(together)[-1], scores_after(ours, {}), atol=1e-3, rtol=0)
     assert not torch.allclose(plain, scores_after(ours, {}), atol=1e-2)
-
-
-@torch.no_grad()
-@pytest.mark.parametrize("steps", [1, 2])
-def test_a_passage_stops_at_its_depth_and_a_question_goes_on(tiny_readers, tmp_path, steps):
-    theirs, whole = tiny_readers
-    ours = Causal(tmp_path, lambda weights: lambda x: x @ torch.cat(weights).T, depth=2)
-    ours.config = whole.config
-
-    def stop_passage(_, given, states):
-        return torch.cat([given[0][:, : len(PASSAGE)], states[:, len(PASSAGE) :]], dim=1)
-
-    for layer in theirs.model.layers[2:]:
-        layer.register_forward_hook(stop_passage)
-    expected = theirs(torch.tensor([PASSAGE + QUESTIONS[0]])).logits[0, -1].log_softmax(dim=-1)
-    tokens = placed(PASSAGE, 0) + placed(QUESTIONS[0], len(PASSAGE), question=0)
-    scores = scores_after(ours, {}) if steps == 2 else ours.scores(ours.read([(Memory(), tokens)]))[-1]
-    torch.testing.assert_close(scores, expected, atol=1e-3, rtol=0)
-    assert not torch.allclose(scores, scores_after(whole, {}), atol=1e-2)
