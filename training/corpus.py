@@ -9,6 +9,7 @@ from typing import Any
 from zlib import crc32
 
 INVENTED = Path(__file__).with_name("meetings")
+UNSEEN = Path(__file__).with_name("unseen")
 LABELS = Path(__file__).with_name("labels")
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 DECISIONS = ("agreed", "rejected", "deferred")

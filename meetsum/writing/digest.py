@@ -10,6 +10,7 @@ import numpy as np
 from meetsum.engines.meaning import Meaning
 from meetsum.settings import Length
 from meetsum.writing.excerpts import key_turns
+from meetsum.writing.facts import clash
 from meetsum.writing.items import Items
 from meetsum.writing.lines import Draft, DraftTopic, Line, with_names
 from meetsum.writing.quoting import key_words, quoted_points
@@ -23,6 +24,7 @@ SURE = 1.4  # times the worth that a line needs at all; the summary is what most
 MAIN_TOPICS = 4
 SURE_REVISION = 0.3
 MIN_POINT = 0.25
+REWORDED = 0.7  # likeness of meaning, within one topic
 MIN_TOPIC_IMPORTANCE = 0.3  # below it, a stretch is greetings or small talk
 POINTS: dict[Length, int] = {"short": 1, "medium": 2, "long": 4}
 SENTENCES: dict[Length, int] = {"short": 3, "medium": 6, "long": 7}
@@ -65,16 +67,17 @@ def point_turns(talk: Talk, turns: Sequence[int], taken: set[int], count: int) -
 def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning: Meaning) -> Draft:
     """`written` are the lines for topics and points."""
     items, stale = found.standing, found.stale
-    topics = [pair for pair in zip(brief.topics, brief.titles, strict=True) if worth_telling(talk, pair[0], items)]
     written = [replace(line, text="") if _outdated(line, found, talk) else line for line in written]
 
     gists = [line for line in written if line.task == "topic"]
+    topics = _titled(talk, brief, gists, items)
     worded = [gist for gist in gists if gist.text]
     points = [line for line in written if line.task == "point" and line.text]
     points = [line for line in points if all(line.evidence != gist.evidence for gist in worded)]
     points = _new(merged(points, talk, meaning), items + worded)
     summary = _summary(worded, items + points, talk, brief)
-    spare = {line for turns, _ in topics for line in _surest(worded + points, turns)[POINTS[brief.length] + 1 :]}
+    most = POINTS[brief.length] + 1
+    spare = {line for turns, _ in topics for line in _spare(_surest(worded + points, turns), summary, most, meaning)}
     gists = [replace(gist, text="") if gist in spare else gist for gist in gists]
     points = [point for point in points if point not in spare]
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
@@ -90,6 +93,31 @@ def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning:
 
 def _surest(lines: list[Line], turns: range) -> list[Line]:
     return sorted((line for line in lines if line.anchor in turns), key=lambda line: -line.score / MIN_WORTH[line.task])
+
+
+def _spare(ranked: list[Line], summary: list[Line], most: int, meaning: Meaning) -> list[Line]:
+    """Return the lines of one topic that are too many, or that only reword a surer one or one in the summary."""
+    texts = {line: with_names(line.text) for line in ranked}
+    vectors = dict(zip(texts, meaning.embed(list(texts.values())), strict=True))
+    own: list[Line] = []
+    for line in sorted(ranked, key=lambda line: line not in summary):
+        if all(vectors[line] @ vectors[other] < REWORDED or clash(texts[line], texts[other]) for other in own):
+            own.append(line)
+    kept = [line for line in ranked if line in own][:most]
+    return [line for line in ranked if line not in kept]
+
+
+def _titled(talk: Talk, brief: Brief, gists: list[Line], items: list[Line]) -> list[tuple[range, str]]:
+    """Neighbours that get one title are one topic."""
+    topics: list[tuple[range, str]] = []
+    for turns, given in zip(brief.topics, brief.titles, strict=True):
+        if worth_telling(talk, turns, items):
+            written = (line.title for line in gists if line.title and line.anchor in turns)
+            title = given or next(written, None) or key_words(talk, turns)
+            if topics and topics[-1][1].casefold() == title.casefold():
+                turns = range(topics.pop()[0].start, turns.stop)
+            topics.append((turns, title))
+    return topics
 
 
 def _outdated(line: Line, found: Items, talk: Talk) -> bool:
@@ -143,14 +171,13 @@ def _statements(lines: list[Line], talk: Talk) -> list[Line]:
 def _topic(
     talk: Talk,
     turns: range,
-    title: str | None,
+    title: str,
     gists: list[Line],
     points: list[Line],
     items: list[Line],
     summary: list[Line],
 ) -> DraftTopic:
     gist, own, settled = ([line for line in lines if line.anchor in turns] for lines in (gists, points, items))
-    title = title or next((line.title for line in gist if line.title), None) or key_words(talk, turns)
     told = sorted(gist + own, key=lambda line: line.anchor) if gist[1:] else gist + own
     lines = [line for line in told if line.text and line not in summary]
     lines = lines or [line for line in gist + own + _statements(settled, talk) if line.text][:1]

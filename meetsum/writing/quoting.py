@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from meetsum.writing.assignment import assigned
 from meetsum.writing.excerpts import excerpt_of
+from meetsum.writing.facts import facts
 from meetsum.writing.lines import Draft, DraftTopic, Line
 from meetsum.writing.requests import Entry, Request, Said
 from meetsum.writing.talk import Talk
@@ -47,7 +48,7 @@ def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
     marked, before = request.excerpt[at], request.excerpt[max(0, at - 1)]
     is_answer = request.task == "action" and len(content(marked.text)) < MIN_QUOTE_STEMS
     line = _quotation(before if is_answer and content(before.text) & subject else marked, subject, score)
-    if len(content(line.text)) < MIN_ITEM_STEMS:
+    if len(content(line.text)) + len(facts(line.text)) < MIN_ITEM_STEMS:  # a name or number counts twice
         return None
     line = assigned(replace(line, task=request.task, status=entry.status), entry, request.excerpt)
     return replace(line, evidence=tuple(dict.fromkeys((*line.evidence, marked.index))))

@@ -22,6 +22,7 @@ MIN_WORTH: dict[Task, float] = {
 }  # fmt: skip
 RETRY_SCORE = 0.45
 QUOTE_SCORE = 0.8  # a quotation reads worse than a line, so its turn must be surer
+PLAINLY_DECIDED = 0.9  # a writer hesitates over "scrap that, it's the other one", which is often the main decision
 ITEMS: tuple[Task, ...] = ("decision", "action", "problem", "next")
 # Further tries, each with its share of the usual excerpt and whether it is strict. An item mostly lacks its subject;
 # failing that, it mixes up its turns, as a topic does.
@@ -70,13 +71,18 @@ def write(
         for i, rewritten in _checked(dict(zip(again, second, strict=True)), scores, writer).items():
             lines[i] = max(lines[i], rewritten, key=len)
 
-    for i in (i for i in failed if not lines[i]):
-        if requests[i].task == "topic":  # a title may stand though its sentence does not
+    for i in (i for i in live if not lines[i]):
+        if requests[i].task == "topic" and i in failed:  # a title may stand though its sentence does not
             lines[i] = list(filter(None, [title_alone(requests[i], answers[i].entries[0])]))
-        elif requests[i].task in ITEMS and scores[i] >= QUOTE_SCORE and not requests[i].is_passage:
-            # An item that needed its whole passage is not told by one turn.
+        elif _may_be_quoted(candidates[i], scores[i]):
             lines[i] = list(filter(None, [as_quotation(requests[i], answers[i].entries[0], scores[i])]))
     return [lines.get(i, []) for i in range(len(candidates))]
+
+
+def _may_be_quoted(candidate: Candidate, score: float) -> bool:
+    """An item that needed its whole passage is not told by one turn."""
+    is_plain = candidate.task == "decision" and candidate.likelihood >= PLAINLY_DECIDED
+    return candidate.task in ITEMS and not candidate.is_passage and (score >= QUOTE_SCORE or is_plain)
 
 
 def _answers(requests: Sequence[Request], writer: Writer, advance: Advance) -> list[Answer]:

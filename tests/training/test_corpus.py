@@ -1,4 +1,4 @@
-from training.corpus import INVENTED, LABELS, Label, Script, corpus_meeting, read_corpus
+from training.corpus import INVENTED, LABELS, UNSEEN, Label, Script, corpus_meeting, read_corpus
 from training.recut import in_sentences
 
 
@@ -6,6 +6,12 @@ def test_every_training_meeting_is_well_formed_and_has_topics():
     scripts = read_corpus(INVENTED)
     assert len(scripts) >= 150
     assert all(any(label.kind == "topic" for label in script.labels) for script in scripts)
+
+
+def test_the_unseen_meetings_are_well_formed_and_apart_from_the_training_ones():
+    unseen = {script.name for script in read_corpus(UNSEEN)}
+    assert unseen
+    assert not unseen & {path.stem for path in INVENTED.glob("*.txt")}
 
 
 def test_labels_of_real_meetings_cite_turns_of_the_train_split(data):
