@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from string import punctuation
@@ -35,17 +35,27 @@ def correct_as_told(meeting: Meeting, corrections: Mapping[str, str]) -> Meeting
     corrections = {_straight(heard): meant for heard, meant in corrections.items()}
     pattern = regex.compile(_AS_WORDS, exact=list(corrections), any_case=list(filter(str.islower, corrections)))
 
-    def fixes(text: str) -> list[Fix]:
-        text = _straight(text)
+    def fixes(written: str) -> list[Fix]:
+        text = _straight(written)
         addresses = [(one.start(), one.end(), one[0].strip(punctuation)) for one in ADDRESS.finditer(text)]
         return [
             Fix(one.start(), one.end(), meant)
             for one in pattern.finditer(text)
-            if (meant := corrections.get(one[0]) or corrections.get(one[0].lower(), one[0])) != one[0]
+            if (meant := corrections.get(one[0]) or corrections.get(one[0].lower()))
+            and meant != written[one.start() : one.end()]
             and all(whole in one[0] for first, last, whole in addresses if first < one.end() and one.start() < last)
         ]
 
     return respelt(meeting, fixes)
+
+
+def said_in(texts: Iterable[str], terms: Iterable[str]) -> list[str]:
+    """Return the terms that stand in the texts as whole words, in any case."""
+    said = _straight("\n".join(texts)).casefold()
+    keys = {term: _straight(term).casefold() for term in terms}
+    return [
+        term for term, key in keys.items() if key in said and regex.search(_AS_WORDS, said, exact=[key], any_case=[key])
+    ]
 
 
 def _straight(text: str) -> str:

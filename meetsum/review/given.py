@@ -6,6 +6,7 @@ from pathlib import Path
 
 from meetsum.characters import folded
 from meetsum.errors import InputError
+from meetsum.identity.respelling import said_in
 from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
 from meetsum.render.edited import read_minutes
@@ -25,11 +26,13 @@ def given_by(settings: Settings, meeting: Meeting) -> Given | None:
     """The folder may be shared, so it gets no term that its meeting lacks, and nothing of a redacted one's options."""
     if settings.redact:
         return Given()  # which still tells a batch that they were not its own
-    said = " ".join(turn.text for turn in meeting.turns).casefold()
+    misheard = said_in((turn.original or turn.text for turn in meeting.turns), settings.corrections)
+    # A correction also mends the near misses of its right side.
+    near = (meant for heard, meant in settings.corrections.items() if heard not in misheard)
     values = {name: getattr(settings, name) for name in Given.model_fields} | {
         "names": tuple(settings.names.values()),
-        "vocabulary": tuple(term for term in settings.vocabulary if term.casefold() in said),
-        "corrections": {heard: meant for heard, meant in settings.corrections.items() if meant.casefold() in said},
+        "vocabulary": tuple(said_in((turn.text for turn in meeting.turns), (*settings.vocabulary, *near))),
+        "corrections": {heard: settings.corrections[heard] for heard in misheard},
     }
     return None if (given := Given.model_validate(values)) == Given() else given
 

@@ -10,7 +10,7 @@ from meetsum.render.edited import formats_in
 from meetsum.render.folder import recording_in
 from meetsum.review.by_hand import read_as_meant
 from meetsum.review.publishing import MINUTES, locked, write_anew
-from meetsum.review.recipe import COMPUTED, RECIPE, copies_of, read_recipe, seen_from, template_names
+from meetsum.review.recipe import COMPUTED, RECIPE, Given, copies_of, read_recipe, seen_from, template_names
 from meetsum.stored import to_json
 
 
@@ -35,7 +35,7 @@ def render_again(
         source = _recording(source, minutes) if source else None if minutes.redacted else recipe.source_in(home)
         if (out / MINUTES).exists() and path.samefile(out / MINUTES):
             return _write_beside(minutes, path, out, source, formats, templates), notes
-        paths, more = write_anew(minutes, out, source, formats, templates)
+        paths, more = write_anew(minutes, out, source, formats, templates, Given() if minutes.redacted else None)
         return paths, [*notes, *more]
 
 

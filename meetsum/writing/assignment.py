@@ -19,9 +19,8 @@ _A_TIME = re.compile(
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|week|month|tonight|tomorrow)(?: (?:at .*|morning|afternoon))?"
 )
 _OPENING_CAPITAL = re.compile(  # which only a sentence's start gave it
-    r"^(?:By|On|In|At|Before|After|Within|When|Once|This|Next|The|End|Early|First|Today|Tonight|Tomorrow)\b"
+    r"^(?:By|On|In|At|Before|After|Within|When|Once|This|Next|Today|Tonight|Tomorrow)\b"
 )
-_UNFINISHED = re.compile(r"\b(?:to|for|until|than|or|and|not|just|well|ideally|preferably|is|be)\.$")
 _NO_DATES = {"next", "then", "soon", "later"}
 # Words beside a day that make it another day.
 _BEFORE_DAY = r"(?:(?:a|one|two) weeks? (?:on|from) |(?:next|last) (?:week )?)?"
@@ -35,8 +34,7 @@ def assigned(line: Line, entry: Entry, excerpt: Excerpt) -> Line:
     parts = [_owner(part, excerpt) for part in re.split(r",? and (?=Person)|, (?=Person)", entry.owner or "")]
     owner = with_mentions(" and ".join(filter(None, parts)), excerpt) or None
     due, dated = _due(entry.due, excerpt)
-    text = _without_deadline(line.text, due) if line.task == "action" and not line.quoted else line.text
-    return replace(line, text=text, owner=owner, due=due, evidence=(*line.evidence, *dated, *mentioned(owner or "")))
+    return replace(line, owner=owner, due=due, evidence=(*line.evidence, *dated, *mentioned(owner or "")))
 
 
 def with_volunteer(entry: Entry, request: Request) -> Entry:
@@ -58,13 +56,6 @@ def nearest_first(excerpt: Excerpt) -> Excerpt:
     """Without a marked turn, start from the middle."""
     centre = next((said.index for said in excerpt if said.marked), excerpt[len(excerpt) // 2].index)
     return tuple(sorted(excerpt, key=lambda said: (abs(said.index - centre), said.index < centre)))
-
-
-def _without_deadline(text: str, due: str | None) -> str:
-    """It is shown beside the task. A bare day may be more than a deadline, as in "Book the hall for Friday"."""
-    is_deadline = due and due.lower().startswith(("by ", "before ", "within "))
-    rest = re.sub(rf"(?i),? {re.escape(due)}\.$", ".", text) if due and is_deadline else text
-    return text if _UNFINISHED.search(rest) else rest
 
 
 def _steps(index: int, excerpt: Excerpt) -> int:

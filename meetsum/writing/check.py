@@ -79,7 +79,8 @@ def title_alone(request: Request, entry: Entry) -> Line | None:
 
 def _is_own_recipient(entry: Entry) -> bool:
     """Nobody is to send a thing to themselves, so the owner or the task is wrong."""
-    recipient = rf"(?:\b(?:to|with|from)|^(?:Ask|Call|Email|Remind|Ring|Tell)) {re.escape(entry.owner or '')}(?![\w'])"
+    name = rf"{re.escape(entry.owner or '')}(?![\w'’-]| [A-Z])"
+    recipient = rf"(?:\b(?:to|with)|^(?:Ask|Call|Email|Remind|Ring|Tell)) {name}|\bfrom {name}(?! to [A-Z])"
     return bool(entry.owner and entry.owner[0].isupper() and re.search(recipient, entry.text))
 
 
@@ -131,7 +132,7 @@ def _unsaid(text: str, said: set[str]) -> set[str]:
 
 
 def _stutters(text: str) -> bool:
-    said = words(text)
+    said = words(text.replace("-", ""))  # "win-win" is one word
     runs: list[tuple[str, ...]] = list(zip(said, said[1:], said[2:], said[3:], strict=False))
     runs += [pair for pair in pairwise(said) if pair[1] in DATE_WORDS]
     return len(set(runs)) < len(runs) or any(a == b and a not in NUMERALS and a.isalpha() for a, b in pairwise(said))

@@ -10,14 +10,14 @@ import numpy as np
 from meetsum.engines.meaning import Meaning
 from meetsum.settings import Length
 from meetsum.writing.excerpts import key_turns
-from meetsum.writing.facts import clash
+from meetsum.writing.facts import facts
 from meetsum.writing.items import Items
 from meetsum.writing.lines import Draft, DraftTopic, Line, with_names
 from meetsum.writing.quoting import key_words, quoted_points
 from meetsum.writing.reconcile import merged, subject_of
 from meetsum.writing.subjects import with_subject
 from meetsum.writing.talk import Talk
-from meetsum.writing.wording import content
+from meetsum.writing.wording import NEGATION, content
 from meetsum.writing.write import MIN_WORTH, Candidate, candidate_at
 
 SURE = 1.4  # times the worth that a line needs at all; the summary is what most people read
@@ -77,7 +77,7 @@ def digest(talk: Talk, found: Items, written: list[Line], brief: Brief, meaning:
     points = _new(merged(points, talk, meaning), items + worded)
     summary = _summary(worded, items + points, talk, brief)
     most = POINTS[brief.length] + 1
-    spare = {line for turns, _ in topics for line in _spare(_surest(worded + points, turns), summary, most, meaning)}
+    spare = {line for turns in brief.topics for line in _spare(_surest(worded + points, turns), summary, most, meaning)}
     gists = [replace(gist, text="") if gist in spare else gist for gist in gists]
     points = [point for point in points if point not in spare]
     drafted = [_topic(talk, turns, title, gists, points, items, summary) for turns, title in topics]
@@ -101,10 +101,14 @@ def _spare(ranked: list[Line], summary: list[Line], most: int, meaning: Meaning)
     vectors = dict(zip(texts, meaning.embed(list(texts.values())), strict=True))
     own: list[Line] = []
     for line in sorted(ranked, key=lambda line: line not in summary):
-        if all(vectors[line] @ vectors[other] < REWORDED or clash(texts[line], texts[other]) for other in own):
+        if all(vectors[line] @ vectors[other] < REWORDED or _adds(texts[line], texts[other]) for other in own):
             own.append(line)
     kept = [line for line in ranked if line in own][:most]
     return [line for line in ranked if line not in kept]
+
+
+def _adds(text: str, known: str) -> bool:
+    return bool(facts(text) - facts(known)) or bool(NEGATION.search(text)) != bool(NEGATION.search(known))
 
 
 def _titled(talk: Talk, brief: Brief, gists: list[Line], items: list[Line]) -> list[tuple[range, str]]:
@@ -114,7 +118,7 @@ def _titled(talk: Talk, brief: Brief, gists: list[Line], items: list[Line]) -> l
         if worth_telling(talk, turns, items):
             written = (line.title for line in gists if line.title and line.anchor in turns)
             title = given or next(written, None) or key_words(talk, turns)
-            if topics and topics[-1][1].casefold() == title.casefold():
+            if topics and topics[-1][0].stop == turns.start and topics[-1][1].casefold() == title.casefold():
                 turns = range(topics.pop()[0].start, turns.stop)
             topics.append((turns, title))
     return topics

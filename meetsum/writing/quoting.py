@@ -48,7 +48,8 @@ def as_quotation(request: Request, entry: Entry, score: float) -> Line | None:
     marked, before = request.excerpt[at], request.excerpt[max(0, at - 1)]
     is_answer = request.task == "action" and len(content(marked.text)) < MIN_QUOTE_STEMS
     line = _quotation(before if is_answer and content(before.text) & subject else marked, subject, score)
-    if len(content(line.text)) + len(facts(line.text)) < MIN_ITEM_STEMS:  # a name or number counts twice
+    shared = facts(line.text) & facts(entry.text) if request.in_english else set()  # these count twice
+    if len(content(line.text)) + len(shared) < MIN_ITEM_STEMS:
         return None
     line = assigned(replace(line, task=request.task, status=entry.status), entry, request.excerpt)
     return replace(line, evidence=tuple(dict.fromkeys((*line.evidence, marked.index))))

@@ -135,28 +135,40 @@ def test_a_due_date_is_taken_whole(spoken, written, due):
     assert grounded(Entry("Send the report.", due=written), request, 1).due == due
 
 
-@pytest.mark.parametrize(
-    ("task", "line", "due", "text"),
-    [
-        ("action", "Send the report by Friday.", "by Friday", "Send the report."),
-        ("action", "Book the hall for Friday.", "Friday", None),
-        ("action", "Move the delivery to before Friday.", "before Friday", None),
-        ("decision", "The report will be sent by Friday.", "by Friday", None),
-    ],
-)
-def test_a_task_does_not_repeat_the_deadline_that_stands_beside_it(task, line, due, text):
-    assert grounded(Entry(line, due=due), Request(task, said(line)), 1).text == (text or line)
-
-
 @pytest.mark.parametrize(("written", "due"), [("Before the fair", "before the fair"), ("Friday", "Friday")])
 def test_a_due_date_keeps_only_a_capital_of_its_own(written, due):
     request = Request("action", said(f"{written}, I'll send the report."))
     assert grounded(Entry("Send the report.", due=written), request, 1).due == due
 
 
-@pytest.mark.parametrize(("spoken", "is_quoted"), [("Scrap that, it's Hartley.", True), ("Scrap that idea.", False)])
-def test_a_short_turn_is_worth_quoting_if_it_names_something(spoken, is_quoted):
-    assert bool(as_quotation(Request("decision", said(spoken)), Entry("It is scrapped."), 1)) == is_quoted
+@pytest.mark.parametrize(
+    ("spoken", "is_quoted"),
+    [
+        ("Scrap that, it's Hartley flour.", True),
+        ("Scrap that rye flour.", False),
+        ("Okay, thanks Tom, thanks Ana.", False),
+    ],
+)
+def test_a_short_turn_is_worth_quoting_if_it_names_what_the_failed_line_did(spoken, is_quoted):
+    assert bool(as_quotation(Request("decision", said(spoken)), Entry("We will use Hartley."), 1)) == is_quoted
+
+
+@pytest.mark.parametrize(
+    ("owner", "text"),
+    [
+        ("Ann", "Send the contract to Ann-Marie."),
+        ("Sam", "Send the contract to Sam Patel."),
+        ("Marketing", "Move the budget from Marketing to Sales."),
+        ("Hartley", "Order a reprint from Hartley’s shop."),
+    ],
+)
+def test_an_owner_may_stand_in_a_task_as_part_of_something_else(owner, text):
+    assert grounded(Entry(text, owner=owner), Request("action", said(text)), 1).owner == owner
+
+
+def test_a_hyphenated_pair_is_no_stutter():
+    entry = Entry("The pricing is a win-win for the shop.", title="Win-win pricing")
+    assert grounded(entry, Request("topic", said(entry.text)), 1).title == entry.title
 
 
 @pytest.mark.parametrize("word", ["next", "soon", "later"])

@@ -41,5 +41,5 @@ def test_a_topic_does_not_reword_its_line_in_the_summary_but_keeps_one_with_othe
     assert told(drafted([first, gist("Water leaks through the roof.", 5), *others], THIRDS)) == {
         line.text for line in (first, *others)
     }
-    second = gist("The roof was leaking in June.", 5)
-    assert second.text in told(drafted([first, second, *others], THIRDS))
+    for text in ("The roof was leaking in June.", "The roof has not been leaking.", "The roof leaks in 3 places."):
+        assert text in told(drafted([first, gist(text, 5), *others], THIRDS))
