@@ -144,8 +144,8 @@ def test_a_due_date_keeps_only_a_capital_of_its_own(written, due):
 @pytest.mark.parametrize(
     ("spoken", "is_quoted"),
     [
-        ("Scrap that, it's Hartley flour.", True),
-        ("Scrap that rye flour.", False),
+        ("Scrap that, buy Hartley flour.", True),
+        ("Scrap that, buy rye flour.", False),
         ("Okay, thanks Tom, thanks Ana.", False),
     ],
 )
