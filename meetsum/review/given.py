@@ -10,10 +10,11 @@ from meetsum.identity.respelling import said_in
 from meetsum.meeting import Meeting
 from meetsum.minutes import Minutes
 from meetsum.render.edited import read_minutes
+from meetsum.render.folder import PENDING
 from meetsum.review.anchoring import Change, anchored
 from meetsum.review.applying import Reviewed
 from meetsum.review.edits import Values
-from meetsum.review.recipe import COMPUTED, Given, read_recipe
+from meetsum.review.recipe import COMPUTED, RECIPE, Given, read_recipe
 from meetsum.review.voices import speakers_of
 from meetsum.settings import Settings
 
@@ -42,6 +43,14 @@ def given_in(folder: Path) -> Given | None:
         return read_recipe(folder).given
     except InputError:  # a new run mends it
         return None
+
+
+def is_known_as_batch_work(folder: Path) -> bool:
+    """Without a readable recipe, redacted minutes may be a user's own, which hide more than the batch would."""
+    try:
+        return read_recipe(folder).given is None and any((folder / name).is_file() for name in (RECIPE, PENDING))
+    except InputError:
+        return False
 
 
 def with_given(settings: Settings, given: Given) -> Settings:

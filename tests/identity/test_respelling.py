@@ -41,6 +41,11 @@ def test_parts_of_words_and_of_addresses_stay(text):
     assert (corrected(text).text, corrected(text).original) == (text, None)
 
 
+def test_a_correction_may_change_only_the_apostrophe():
+    meeting = Meeting(title="T", duration=9, turns=(Turn(0, 1, "t1", "Ana", "Ask O’Neil."),))
+    assert correct_as_told(meeting, {"O’Neil": "O'Neil"}).turns[0].text == "Ask O'Neil."
+
+
 def test_a_correction_reaches_an_imported_transcript_and_mends_its_near_misses(tmp_path):
     source = tmp_path / "call.txt"
     source.write_text("Ana: We think that Aragon is ready for the test.\nBen: So is Erigone, then.\n", encoding="utf-8")

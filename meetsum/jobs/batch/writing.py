@@ -22,7 +22,7 @@ from meetsum.jobs.queue import Job, Queue, Withdrawn
 from meetsum.jobs.worker import explain
 from meetsum.minutes import Minutes
 from meetsum.progress import Progress, ignore
-from meetsum.review.given import given_in
+from meetsum.review.given import is_known_as_batch_work
 from meetsum.review.publishing import LOCK
 from meetsum.settings import Settings
 
@@ -86,7 +86,7 @@ class Writing:
         unstamp = partial(queue.update, replace(job, payload=half_written(job.payload, self.aim)))
         minuter = Minuter(partial(_minutes, self.summarize, self.source, found), self.formats, self.templates, worker)
         with self.out.editing(task.folder) as folder:
-            if is_redacted(folder) and (not settings.redact or given_in(folder)):
+            if is_redacted(folder) and not (settings.redact and is_known_as_batch_work(folder)):
                 raise MeetsumError(
                     f"'summarize' has redacted its minutes in {task.folder}. Move them out, or --exclude it."
                 )

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from meetsum.jobs.batch import running, writing
 from meetsum.jobs.batch.workers import Worker
 from meetsum.minutes import Minutes
 from meetsum.progress import ignore
+from meetsum.review.recipe import RECIPE
 from meetsum.settings import Redaction, Settings
 from tests.standins import archive
 from tests.standins.archive import fill, results, vtt
@@ -261,12 +263,14 @@ def test_minutes_that_summarize_redacted_after_a_batch_stay_redacted(batch, call
     assert "has redacted" in reason and json.loads((out / "a" / "minutes.json").read_bytes())["redacted"]
 
 
-def test_a_redacted_batch_replaces_its_own_minutes_but_not_those_that_summarize_redacted_there(batch, calls, out):
+@pytest.mark.parametrize("mishap", [Path.touch, Path.unlink, lambda recipe: recipe.write_text("{")])
+def test_a_redacted_batch_replaces_its_own_minutes_but_not_those_that_summarize_redacted(batch, calls, out, mishap):
     fill(calls, {"a.vtt": 1})
     hiding = Settings(redact=Redaction())
     (folder,) = batch(settings=hiding).run().written
     assert batch(settings=hiding, again=True).run().written == [folder]
     summarize_into(calls / "a.vtt", out / folder, Settings(redact=Redaction(terms=("Dach",))))
+    mishap(out / folder / RECIPE)
     before = results(out / folder)
     ((_, reason),) = batch(settings=hiding, again=True).run().failed
     assert "has redacted" in reason and results(out / folder) == before
