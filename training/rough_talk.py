@@ -26,10 +26,18 @@ class RoughTagger:
         self._model = Ridge(alpha=8.0, max_iter=20).fit(said, np.nan_to_num(targets))
 
     def talk_of(self, script: Script, rng: random.Random) -> Talk:
-        speakers, texts = [speaker for speaker, _ in script.turns], [tidy(text) for _, text in script.turns]
-        times = np.cumsum([0, *(len(text.split()) / WORDS_PER_S for text in texts)])
-        turns, _ = score_turns([Turn(times[i], times[i + 1], str(i), None, text) for i, text in enumerate(texts)], {})
         known = np.nan_to_num(from_script(script).targets)
         known *= np.random.default_rng(rng.getrandbits(32)).uniform(0.3, 1, known.shape)
-        guessed = self._model.predict(self._words.transform(texts)).clip(0, 1)
-        return Talk(speakers, texts, np.maximum(known, guessed), np.array([turn.salience for turn in turns]))
+        guessed = self._model.predict(self._words.transform(tidy(text) for _, text in script.turns)).clip(0, 1)
+        return talk_with(script, np.maximum(known, guessed))
+
+
+def turns_of(script: Script) -> list[Turn]:
+    times = np.cumsum([0, *(len(text.split()) / WORDS_PER_S for _, text in script.turns)])
+    return [Turn(times[i], times[i + 1], str(i), *turn) for i, turn in enumerate(script.turns)]
+
+
+def talk_with(script: Script, tags: np.ndarray) -> Talk:
+    turns, _ = score_turns(turns_of(script), {})
+    speakers, texts = [turn.speaker for turn in turns], [tidy(turn.text) for turn in turns]
+    return Talk(speakers, texts, tags, np.array([turn.salience for turn in turns]))

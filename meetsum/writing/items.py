@@ -9,8 +9,9 @@ from meetsum.engines.meaning import Meaning
 from meetsum.progress import Advance, ignore
 from meetsum.writing.excerpts import around
 from meetsum.writing.lines import Line
-from meetsum.writing.reconcile import merged, overturned, subject_of
+from meetsum.writing.reconcile import merged, subject_of
 from meetsum.writing.requests import Task, Writer
+from meetsum.writing.reversals import overturned
 from meetsum.writing.talk import LIKELY, Talk
 from meetsum.writing.write import Candidate, candidate_at, write
 
@@ -33,9 +34,12 @@ class Items:
 
 
 def find_items(talk: Talk, writer: Writer, meaning: Meaning, advance: Advance, retries: bool = True) -> Items:
+    return reconciled(first_drafts(talk, writer, advance, retries), talk, writer, meaning, retries)
+
+
+def first_drafts(talk: Talk, writer: Writer, advance: Advance, retries: bool = True) -> list[Line]:
     asked = [candidate_at(talk, turn, task) for turn, task in likely_turns(talk, MIN_LIKELIHOOD)]
-    found = [line for lines in write(asked, talk, writer, advance, retries) for line in lines]
-    return reconciled(found, talk, writer, meaning, retries)
+    return [line for lines in write(asked, talk, writer, advance, retries) for line in lines]
 
 
 def reconciled(found: list[Line], talk: Talk, writer: Writer, meaning: Meaning, retries: bool) -> Items:
