@@ -47,7 +47,7 @@ class Cues(NamedTuple):
 # Printed by `python -m training.reversals`.
 BIAS = -3.12
 WEIGHTS = Cues(
-    revision=0.54, recap=-5.03, nearness=-3.71, likeness=3.89, named=2.53, rival=4.06, own_task=1.42,
+    revision=0.54, recap=-5.05, nearness=-3.7, likeness=3.89, named=2.54, rival=4.06, own_task=1.42,
     verdict=2.2, others=-1.64,
 )  # fmt: skip
 
@@ -98,7 +98,10 @@ def suspects(plans: Sequence[Line], talk: Talk, meaning: Meaning) -> Iterator[li
     for turn in sorted(revising | {plan.anchor for plan in plans}):
         related: dict[Suspect, float] = {}
         made = [plan for plan in plans if turn - 1 <= plan.anchor <= turn + 2]
+        refuses = any(plan.anchor == turn and plan.status == "rejected" for plan in made)
         for plan in (plan for plan in plans if plan.anchor < turn and talk.texts[turn]):
+            if refuses and plan.status == "rejected":  # to refuse again reverses nothing
+                continue
             window = range(max(plan.anchor + 1, turn - 3), min(len(talk.texts), turn + 2))
             rivals = (new for new in made if new.anchor > plan.anchor and new.task == plan.task)
             alike, rival = max(

@@ -1,6 +1,12 @@
+import numpy as np
 import pytest
 
 import meetsum
+from meetsum.engines.meaning import Meaning
+from meetsum.engines.spotter import TAGS
+from meetsum.writing.lines import Line
+from meetsum.writing.reversals import suspects
+from meetsum.writing.talk import Talk
 
 TALK = """\
 Ines: Right, the spring fair. We still have no marquee.
@@ -41,3 +47,13 @@ def test_a_task_is_listed_only_as_it_stands_at_the_end(tmp_path, later, changed)
     source.write_text(TALK.format(later), encoding="utf-8")
     actions = meetsum.summarize(source).actions
     assert {word: [one.owner for one in actions if word in one.text] for word in OWNERS} == OWNERS | changed
+
+
+@pytest.mark.parametrize(("status", "is_suspect"), [("agreed", True), ("rejected", False)])
+def test_a_refusal_may_overturn_an_agreement_but_not_a_refusal(status, is_suspect):
+    texts = ["So much for the new van and the trailer.", "Right.", "Yes.", "So we will not buy the new van."]
+    talk = Talk(["A"] * 4, texts, np.zeros((4, len(TAGS))), np.zeros(4))
+    first = Line("decision", f"Buying the new van and the trailer was {status}.", (0,), 0.9, status)
+    second = Line("decision", "Buying the new van was rejected.", (3,), 0.9, "rejected")
+    found = [one.plan for group in suspects([first, second], talk, Meaning(None)) for one in group]
+    assert found == [first] * is_suspect
