@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,13 +17,15 @@ from meetsum.writing.requests import Question, Writer
 from meetsum.writing.talk import Talk
 
 MIN_REVISION = 0.03
+SHORTLIST = 20
 PLANS_PER_TURN = 4
 RELATED_TO_REVISION = 0.35
 RELATED_TO_PLAN = 0.6  # a turn that only makes a new plan must be closer to the old one
 SURE_TAG = 5.0  # this and the rest are log odds
 SURE_VERDICT = 2.0  # the weights were fitted to our own judge, which is seldom surer
+UNTAGGED = -2.0  # the spotter reads only English
 NO_OTHER = -1.0
-MIN_UNJUDGED = -2.0
+MIN_UNJUDGED = -3.0
 MIN_VERDICT = -1.0
 MIN_CHAT_VERDICT = 0.4
 MAX_BEHIND = 3.0  # the plan that a turn most surely overturns: to move an event is not to drop its tasks
@@ -47,7 +49,7 @@ class Cues(NamedTuple):
 # Printed by `python -m training.reversals`.
 BIAS = -3.12
 WEIGHTS = Cues(
-    revision=0.54, recap=-5.05, nearness=-3.7, likeness=3.89, named=2.54, rival=4.06, own_task=1.42,
+    revision=0.54, recap=-5.04, nearness=-3.7, likeness=3.89, named=2.54, rival=4.06, own_task=1.42,
     verdict=2.2, others=-1.64,
 )  # fmt: skip
 
@@ -77,13 +79,13 @@ def overturned(items: Sequence[Line], talk: Talk, writer: Writer, meaning: Meani
     surest = {one.turn: one.log_odds for one in sorted(likely, key=lambda one: one.log_odds)}
     lost = [one for one in likely if one.log_odds >= max(MIN_LOG_ODDS, surest[one.turn] - MAX_BEHIND)]
     vectors = _vectors(plans if lost else [], meaning)
-    return {
-        twin: one.turn
-        for one in lost
-        for twin in plans
-        if twin == one.plan
-        or (twin.anchor < one.turn - 1 and is_same(twin, one.plan, vectors[twin] @ vectors[one.plan], talk))
-    }
+
+    def repeats(twin: Line, one: Suspect) -> bool:
+        is_its_change = twin.anchor > one.plan.anchor and _differ(one.plan, twin, talk)
+        is_before = twin.anchor < one.turn - 1 and not is_its_change
+        return is_before and is_same(twin, one.plan, vectors[twin] @ vectors[one.plan], talk)
+
+    return {twin: one.turn for one in lost for twin in plans if twin == one.plan or repeats(twin, one)}
 
 
 def plans_in(items: Sequence[Line]) -> list[Line]:
@@ -92,35 +94,48 @@ def plans_in(items: Sequence[Line]) -> list[Line]:
 
 def suspects(plans: Sequence[Line], talk: Talk, meaning: Meaning) -> Iterator[list[Suspect]]:
     """Yield, for each turn that may change a plan, the few earlier plans that it bears on most."""
-    vectors = _vectors(plans, meaning)
-    said = cache(lambda turn: meaning.embed([talk.texts[turn]])[0])
+    vectors = meaning.embed([with_names(plan.text) for plan in plans])
+    anchors, tasks = np.array([plan.anchor for plan in plans]), np.array([plan.task for plan in plans])
+    rejected = np.array([plan.status == "rejected" for plan in plans], bool)
     revising = set(np.flatnonzero(talk.tag("revision") >= MIN_REVISION).tolist())
-    for turn in sorted(revising | {plan.anchor for plan in plans}):
-        related: dict[Suspect, float] = {}
-        made = [plan for plan in plans if turn - 1 <= plan.anchor <= turn + 2]
-        refuses = any(plan.anchor == turn and plan.status == "rejected" for plan in made)
-        for plan in (plan for plan in plans if plan.anchor < turn and talk.texts[turn]):
-            if refuses and plan.status == "rejected":  # to refuse again reverses nothing
-                continue
-            window = range(max(plan.anchor + 1, turn - 3), min(len(talk.texts), turn + 2))
-            rivals = (new for new in made if new.anchor > plan.anchor and new.task == plan.task)
-            alike, rival = max(
-                ((float(vectors[plan] @ vectors[new]), new) for new in rivals), key=lambda x: x[0], default=(0.0, plan)
-            )
-            share = _share_named(plan, window, talk)
-            cues = Cues(
-                revision=_log_odds(talk.tag("revision")[window[-3:]].max(), SURE_TAG) if talk.in_english else 0.0,
-                recap=float(talk.tag("recap")[turn]),
-                nearness=(turn - plan.anchor) ** -0.5,
-                likeness=max(float(said(at) @ vectors[plan]) for at in window),
-                named=share**0.5,
-                rival=alike * _differ(plan, rival, talk),
-                own_task=float(plan.task == "action" and talk.speakers[turn] == talk.speakers[plan.anchor]),
-            )
-            related[Suspect(plan, turn, cues)] = max(cues.likeness, alike) + 0.3 * (share + cues.nearness)
+
+    @lru_cache(maxsize=8)
+    def likeness_to(turn: int) -> np.ndarray:
+        return np.where(anchors < turn, vectors @ meaning.embed([talk.texts[turn]])[0], -1)
+
+    for turn in sorted(revising | set(anchors.tolist())):
+        # To refuse again reverses nothing.
+        earlier = np.flatnonzero((anchors < turn) & ~(rejected & rejected[anchors == turn].any()))
+        if not (talk.texts[turn] and earlier.size):
+            continue
+        window = range(max(0, turn - 3), min(len(talk.texts), turn + 2))
+        likeness = np.max([likeness_to(at) for at in window], axis=0)
+        made = np.flatnonzero((turn - 1 <= anchors) & (anchors <= turn + 2))
+        rivalry = vectors @ vectors[made].T * (anchors[:, None] < anchors[made]) * (tasks[:, None] == tasks[made])
+        alike = rivalry.max(axis=1, initial=0)
+        related = {}
+        for at in earlier[np.argsort(-np.maximum(likeness, alike)[earlier])[:SHORTLIST]]:
+            rival = alike[at] and alike[at] * _differ(plans[at], plans[made[rivalry[at].argmax()]], talk)
+            cues = _cues(plans[at], turn, window, float(likeness[at]), float(rival), talk)
+            nearby = 0.3 * (cues.named**2 + cues.nearness)
+            related[Suspect(plans[at], turn, cues)] = max(likeness[at], alike[at]) + nearby
         least = RELATED_TO_REVISION if turn in revising else RELATED_TO_PLAN
         ranked = sorted(related, key=related.__getitem__, reverse=True)
         yield [one for one in ranked[:PLANS_PER_TURN] if related[one] >= least]
+
+
+def _cues(plan: Line, turn: int, window: range, likeness: float, rival: float, talk: Talk) -> Cues:
+    since = range(max(plan.anchor + 1, window.start), window.stop)
+    speaker = talk.speakers[turn]
+    return Cues(
+        revision=_log_odds(talk.tag("revision")[since[-3:]].max(), SURE_TAG) if talk.in_english else UNTAGGED,
+        recap=float(talk.tag("recap")[turn]),
+        nearness=(turn - plan.anchor) ** -0.5,
+        likeness=likeness,
+        named=_share_named(plan, since, talk) ** 0.5,
+        rival=rival,
+        own_task=float(plan.task == "action" and speaker is not None and speaker == talk.speakers[plan.anchor]),
+    )
 
 
 def judged(groups: Sequence[list[Suspect]], talk: Talk, writer: Writer) -> Iterator[Suspect]:
@@ -147,7 +162,9 @@ def _share_named(plan: Line, turns: range, talk: Talk) -> float:
 
 
 def _differ(old: Line, new: Line, talk: Talk) -> bool:
-    is_other_outcome = old.status != new.status or clash(with_names(old.text), with_names(new.text))
+    is_other_outcome = old.status != new.status or (
+        talk.in_english and clash(with_names(old.text), with_names(new.text))
+    )
     return is_other_outcome or different_owners(old, new, talk) or different_dates(old, new)
 
 

@@ -57,3 +57,18 @@ def test_a_refusal_may_overturn_an_agreement_but_not_a_refusal(status, is_suspec
     second = Line("decision", "Buying the new van was rejected.", (3,), 0.9, "rejected")
     found = [one.plan for group in suspects([first, second], talk, Meaning(None)) for one in group]
     assert found == [first] * is_suspect
+
+
+def test_a_decision_may_be_retracted_without_being_named(tmp_path):
+    source = tmp_path / "van.txt"
+    source.write_text(
+        "Ines: Morning. The van broke down twice last month.\n"
+        "Tom: The garage says it has a year left in it.\n"
+        "Ines: Right, we'll buy a new van this spring. That's decided.\n"
+        "Bea: We can't afford it, there's only two thousand in the account.\n"
+        "Ines: Really? Okay, scratch that, we're not doing it.\n"
+        "Ines: Next, the rota. Bea, can you send it round?\n"
+        "Bea: Yes, I'll send the rota tonight.\n",
+        encoding="utf-8",
+    )
+    assert [one.status for one in meetsum.summarize(source).decisions] == ["rejected"]
